@@ -45,6 +45,8 @@ _OPTIONS = [
     _option("max_gap_s", float, "--max-gap", "SECONDS", "Bridge gaps in time up to this long."),
     _option("time_column", str, "--time-column", "NAME", "The column of times, by name or number; or none."),
     _option("time_unit", str, "--time-unit", "UNIT", "Of the time column: s, ms, us, ns, min, h or days."),
+    _option("step_column", str, "--step-column", "NAME", "The column of heater steps, or none."),
+    _option("steady", str, "--steady", "LIST", "Sensors whose heaters do not follow the steps, or none."),
     _option("decimal", str, "--decimal", "MARK", "The decimal mark, where 1,234 could be read two ways."),
     _option("separator", str, "--separator", "MARK", "Between readings: a comma, ; or |, tab or space."),
     _option("transpose", bool, "--transpose", None, "Each row is a sensor, and each column a sample."),
@@ -59,9 +61,11 @@ _OPTIONS = [
 def _read_options(**given: Any) -> object:
     from enose.recordings import ReadOptions
 
-    for name in ("channels", "columns"):
+    for name in ("channels", "columns", "steady"):
         if given[name] is not None:
             given[name] = tuple(part.strip() for part in given[name].split(","))
+    if given["steady"] == ("none",):
+        given["steady"] = ()
     given["separator"] = {"tab": "\t", "space": " "}.get(given["separator"], given["separator"])
     if given["missing"] is not None:
         given["missing"] = _codes(given["missing"])

@@ -8,7 +8,7 @@ import numpy as np
 from enose.base.arrays import Floats
 from enose.base.errors import EnoseError
 from enose.recordings.names import bare_key, fold, key
-from enose.recordings.recording import Recording
+from enose.recordings.recording import Recording, steps_of
 
 _FULL_SCALES = (255, 1023, 4095, 32767, 65520, 65535)
 
@@ -43,11 +43,32 @@ def match_channels(
     recording: Recording, names: Sequence[str], named: bool, owner: str = "the model"
 ) -> Recording:
     """The recording with exactly these channels: by name if both sides have names, else by position."""
-    columns = pick(recording.name, recording.channels, names, named and recording.named, owner)
+    have = _as_cycled_in(recording, names, owner) if named and recording.named else recording.channels
+    columns = pick(recording.name, have, names, named and recording.named, owner)
     if tuple(names) == recording.channels and named == recording.named:
         return recording
     values = np.ascontiguousarray(recording.values[:, columns])
     return replace(recording, values=values, channels=tuple(names), named=named)
+
+
+def _as_cycled_in(recording: Recording, names: Sequence[str], owner: str) -> Sequence[str]:
+    """The recording's channels. The last step of a sensor that is steady in `names` has its plain name."""
+    have, wanted = list(recording.channels), steps_of(names)
+    if wanted and not recording.cycled:
+        raise EnoseError(
+            f"{recording.name}: has no heater cycles, as {owner} has ({listed(names)}). "
+            "If a column holds the steps, name it with --step-column."
+        )
+    steps = {bare_key(sensor): len(columns) for sensor, columns in wanted.items()}
+    for sensor, columns in steps_of(have).items() if wanted and recording.from_steps else ():
+        if bare_key(sensor) not in steps:
+            have[columns[-1]] = sensor
+        elif steps[bare_key(sensor)] != len(columns):
+            raise EnoseError(
+                f"{recording.name}: {sensor} has {len(columns)} heater steps, but {steps[bare_key(sensor)]} in "
+                f"{owner}. Record it with the same heater profile."
+            )
+    return have
 
 
 def dead_channels(recordings: Sequence[Recording]) -> list[int]:

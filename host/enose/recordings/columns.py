@@ -49,10 +49,8 @@ def find_columns(sheet: Sheet, options: ReadOptions, table: bool) -> Columns:
     label = _label_column(sheet, roles, options, table, group)
     if label is not None:
         roles[label] = Role.LABEL
-    step = None if table else find_steps(sheet, roles)
-    if step is None or step in (_asked_for(sheet, options) or ()):
-        step = None
-    else:
+    step = None if table else step_column(sheet, roles, options)
+    if step is not None:
         roles[step] = Role.STEP
     time, time_unit = (None, None) if table else time_column(sheet, roles, options)
     if time is not None:
@@ -66,8 +64,8 @@ def find_columns(sheet: Sheet, options: ReadOptions, table: bool) -> Columns:
     if options.channels:
         roles = [Role.UNUSED if role is Role.SENSOR else role for role in roles]
         sensors = _chosen(sheet, names, options.channels)
-        if {time, label} & set(sensors):
-            column = next(column for column in sensors if column in (time, label))
+        if {time, label, step} & set(sensors):
+            column = next(column for column in sensors if column in (time, label, step))
             advice = " If it is a sensor, give --time-column none." if column == time else ""
             raise EnoseError(
                 f"{sheet.path}: --channels includes {sheet.title(column)}, which is the {roles[column]}. "
@@ -96,6 +94,21 @@ def time_column(sheet: Sheet, roles: list[Role], options: ReadOptions) -> tuple[
     if options.time_column.lower() == "none":
         return None, None
     return _require(sheet, sheet.names, options.time_column, "--time-column"), None
+
+
+def step_column(sheet: Sheet, roles: list[Role], options: ReadOptions) -> int | None:
+    """The column of heater steps that the user names, or the one that the file shows."""
+    if options.step_column is None:
+        step = find_steps(sheet, roles)
+        return None if step is None or step in (_asked_for(sheet, options) or ()) else step
+    if options.step_column.lower() == "none":
+        return None
+    step = _require(sheet, sheet.names, options.step_column, "--step-column")
+    if step not in sheet.numbers:
+        raise EnoseError(
+            f"{sheet.path}: --step-column {sheet.title(step)} holds words. Number the steps from 0."
+        )
+    return step
 
 
 def _asked_for(sheet: Sheet, options: ReadOptions) -> list[int] | None:

@@ -37,7 +37,7 @@ def read_data(
         raise
     if kind == "recordings" or any(each.row_labels is None or each.rate_hz for each in recordings):
         return recordings
-    if table := _as_table(data, options, progress):
+    if not recordings[0].from_steps and (table := _as_table(data, options, progress)):
         return table
     raise EnoseError(ask_for_rate(recordings[0]))
 

@@ -21,6 +21,7 @@ from enose.recordings.reader import align, read_file
 from enose.recordings.recording import AIR, Recording, stretch_starts
 from enose.recordings.resampling import ask_for_rate
 from enose.recordings.shape import TableError
+from enose.recordings.steady import steady_sensors, with_steady
 from enose.recordings.table import Table, join, leave_out, match_columns, read_table_file, stand_ins
 
 
@@ -126,7 +127,16 @@ def inspect_files(
             reports.append(_inspect(source, catalogue, options, table, originals))
         except EnoseError as error:
             reports.append(FileReport(source.path, error=str(error)))
+    reports = _with_steady(reports, options)
     return _without_stand_ins(reports, options) + [FileReport(path) for path in strays]
+
+
+def _with_steady(reports: list[FileReport], options: ReadOptions) -> list[FileReport]:
+    steady = steady_sensors([cycle for report in reports for cycle in report.cycles], options.steady)
+    return [
+        replace(report, recording=with_steady(report.recording, steady)) if report.recording else report
+        for report in reports
+    ]
 
 
 def _without_stand_ins(reports: list[FileReport], options: ReadOptions) -> list[FileReport]:

@@ -32,6 +32,8 @@ class ReadOptions:
     separator: str | None = None
     transpose: bool = False
     encoding: str | None = None
+    step_column: str | None = None
+    steady: tuple[str, ...] | None = None
 
     def __post_init__(self) -> None:
         for option, value in (("--rate", self.rate_hz), ("--max-gap", self.max_gap_s)):

@@ -15,7 +15,7 @@ from enose.recordings.channels import listed, match_channels
 from enose.recordings.columns import Columns, find_columns
 from enose.recordings.cycles import end_to_end, marked_rows, split_cycles
 from enose.recordings.files import Data, Source, find_sources, read_pages
-from enose.recordings.heater import as_cycles
+from enose.recordings.heater import as_cycles, cycle_times
 from enose.recordings.labels import Catalogue, column_labels, find_group, label_from_path, tidy_label
 from enose.recordings.levels import stated_levels, with_levels
 from enose.recordings.libsvm import is_libsvm
@@ -28,6 +28,7 @@ from enose.recordings.resampling import find_gaps
 from enose.recordings.rows import describe_lines, drop_bad_rows, drop_cut_off_line, refuse_missing_codes
 from enose.recordings.shape import MAX_CHANNELS, TableError, refuse_other_shapes
 from enose.recordings.sheet import Sheet
+from enose.recordings.steady import steady_sensors, with_steady
 
 MAX_VALUES = 250_000_000
 
@@ -48,7 +49,9 @@ def read_recordings(
                 f"{source.path}: takes the data past the limit of {MAX_VALUES:,} values. Use fewer files."
             )
         recordings += cycles
-    return align(recordings)
+    recordings = align(recordings)
+    steady = steady_sensors(recordings, options.steady)
+    return [with_steady(each, steady) for each in recordings] if steady else recordings
 
 
 def align(recordings: Sequence[Recording]) -> list[Recording]:
@@ -130,14 +133,12 @@ def _read_run(
     rate_hz = (stated_hz or options.rate_hz) if times is None else clock.measure_rate(times)
     if stated_hz and sheet.ours and (rate_hz is None or abs(rate_hz / stated_hz - 1) < 0.01):
         rate_hz = stated_hz
-    if times is None and rate_hz and (sheet.skipped or columns.step is not None):
-        places = np.arange(len(sheet.rows)) + np.searchsorted(sheet.skipped, sheet.rows)
-        times = ((places - places[0]) / rate_hz).round(6)
     dated = (clock.find_date(text) for name, text in facts.items() if re.search("start|date", name))
     started = next(filter(None, dated), started) or clock.find_date(source.stem)
 
     values, units = _signal(sheet, columns)
     channels, onsets_s = columns.names, _numbers(sheet, "onset_s")
+    places = np.arange(len(sheet.rows)) + np.searchsorted(sheet.skipped, sheet.rows)
     if columns.step is not None:
         first_rows, channels, values = as_cycles(sheet, columns.step, channels, values, times)
         sheet.keep(first_rows)
@@ -145,6 +146,10 @@ def _read_run(
             onsets_s = tuple(max(onset_s - float(times[first_rows[0]]), 0.0) for onset_s in onsets_s)
             times = (times[first_rows] - times[first_rows[0]]).round(6)
             rate_hz = clock.measure_rate(times)
+        elif rate_hz:
+            times = cycle_times(places[first_rows], rate_hz)
+    elif times is None and rate_hz and sheet.skipped:
+        times = ((places - places[0]) / rate_hz).round(6)
     if len(channels) > MAX_CHANNELS:
         raise EnoseError(
             f"{sheet.path}: {len(channels)} channels are over the limit of {MAX_CHANNELS}. Choose some with --channels."
@@ -173,6 +178,7 @@ def _read_run(
         started=started,
         units=units,
         meta=facts,
+        from_steps=columns.step is not None,
     )
     whole = with_levels(whole, stated_levels(source, whole.label, own_meta, given), sheet, columns)
     # Rows that were lost or made up come first, since a command shows only a few notes.
@@ -230,7 +236,8 @@ def _describe_gaps(recording: Recording) -> list[str]:
         return []
     steps, gaps = np.diff(recording.times_s), find_gaps(recording)
     missed = int(np.count_nonzero(steps > 1.9 / recording.rate_hz)) - len(gaps)
-    notes = [f"{missed} single missed sample{'s' * (missed > 1)}, interpolated"] if missed > 0 else []
+    filled = "filled by the one before" if recording.cycled else "interpolated"
+    notes = [f"{missed} single missed sample{'s' * (missed > 1)}, {filled}"] if missed > 0 else []
     if len(gaps):
         row = steps.argmax()
         notes.append(

@@ -1,7 +1,7 @@
 """One run of a sensor array, as read from a file or made by the simulator."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -40,6 +40,7 @@ class Recording:
     digest: str = ""
     ppm: float | None = None  # The level of `label`.
     row_ppm: Mapping[str, Floats] = field(default_factory=dict)  # For each gas, its level in each row.
+    from_steps: bool = False  # Each row was put together from a heater cycle's rows.
 
     def __post_init__(self) -> None:
         # `dataclasses.replace` hands the digest on, so a resampled recording is still known as its original.
@@ -66,6 +67,26 @@ class Recording:
     def simulated(self) -> bool:
         """Whether the file says that a simulator made it."""
         return says_simulated(self.meta)
+
+    @property
+    def cycled(self) -> bool:
+        """Whether each row is a heater cycle."""
+        return bool(steps_of(self.channels))
+
+    @property
+    def heater_profile(self) -> str | None:
+        """The heater's temperatures and times, if the file says."""
+        return self.meta.get("heater_profile")
+
+
+def steps_of(channels: Sequence[str]) -> dict[str, list[int]]:
+    """For each sensor that has channels such as `MQ7@0` and `MQ7@1`, where they are."""
+    sensors: dict[str, list[int]] = {}
+    for column, channel in enumerate(channels):
+        sensor, _, step = channel.rpartition("@")
+        if sensor and step.isdecimal():
+            sensors.setdefault(sensor, []).append(column)
+    return sensors
 
 
 def stretch_starts(cells: NDArray[np.generic]) -> NDArray[np.intp]:

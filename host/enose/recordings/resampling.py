@@ -16,13 +16,17 @@ def find_gaps(recording: Recording, max_gap_s: float | None = None) -> NDArray[n
     """The rows that follow a gap. By default one missed sample is jitter, except in our own exact files."""
     if recording.times_s is None or recording.rate_hz is None:
         return np.empty(0, np.intp)
-    usual_s = (1.5 if FORMAT_KEY in recording.meta else 2.5) / recording.rate_hz
+    exact = FORMAT_KEY in recording.meta and not recording.cycled  # A device drops a cycle that lacks a step.
+    usual_s = (1.5 if exact else 2.5) / recording.rate_hz
     return np.flatnonzero(np.diff(recording.times_s) > max(usual_s, max_gap_s or 0) + 1e-6) + 1
 
 
 def ask_for_rate(recording: Recording) -> str:
     table = "" if recording.row_labels is None else " or, if each row is one example, add --table"
-    return f"{recording.name}: has no time column. Give its sample rate in Hz with --rate{table}."
+    rate = (
+        "heater cycles a second with --rate" if recording.cycled else f"sample rate in Hz with --rate{table}"
+    )
+    return f"{recording.name}: has no time column. Give its {rate}."
 
 
 def resample(recording: Recording, rate_hz: float, options: ReadOptions = DEFAULTS) -> Recording:
@@ -41,7 +45,9 @@ def resample(recording: Recording, rate_hz: float, options: ReadOptions = DEFAUL
             f"{f', the first of {len(refused)}' if len(refused) > 1 else ''}. Split the file there (--marker "
             f"splits at marker lines), or bridge it with --max-gap {math.ceil(longest * 11) / 10:g}."
         )
-    count = math.floor((times[-1] + 1e-6) * rate_hz) + 1
+    # A blend of two heater cycles is none that the sensor gave, so the nearest one is taken.
+    reach_s = 0.5 / rate_hz if recording.cycled else 0
+    count = math.floor((times[-1] + reach_s + 1e-6) * rate_hz) + 1
     if count > MAX_LINES:
         raise EnoseError(
             f"{recording.name}: {times[-1]:g} s at {rate_hz:g} Hz is over the limit of {MAX_LINES:,} rows. "
@@ -50,11 +56,13 @@ def resample(recording: Recording, rate_hz: float, options: ReadOptions = DEFAUL
     grid = (np.arange(count) / rate_hz).round(6)
     if np.array_equal(grid, times):
         return replace(recording, times_s=grid, rate_hz=rate_hz)
-    before = np.searchsorted(times, grid, side="right") - 1
+    before = np.searchsorted(times, grid + reach_s, side="right") - 1
+    latest = recording.rows(before)
+    if recording.cycled:
+        return replace(latest, times_s=grid, rate_hz=rate_hz)
     values = np.column_stack([np.interp(grid, times, column) for column in recording.values.T])
     gaps = find_gaps(recording)
     # A line drawn across a gap that ends at an onset would put gas into the baseline.
     held = np.isin(before + 1, gaps[np.isin(times[gaps], recording.onsets_s)])
-    latest = recording.rows(before)
     values[held] = latest.values[held]
     return replace(latest, values=values, times_s=grid, rate_hz=rate_hz)

@@ -24,7 +24,7 @@ class TableError(EnoseError):
 
 
 def refuse_other_shapes(sheet: Sheet, columns: Columns, options: ReadOptions) -> None:
-    if sheet.ours:
+    if sheet.ours or columns.step is not None:
         return
     if not options.separator and not sheet.headed:
         _refuse_split_numbers(sheet, columns)
@@ -37,7 +37,7 @@ def refuse_other_shapes(sheet: Sheet, columns: Columns, options: ReadOptions) ->
             f"{sheet.path}: holds text, or a single row, and no recording (a line reads "
             f"{excerpt(sheet.lines[sheet.rows[0]])}). If it is not data, move it out of the folder."
         )
-    if not (columns.named or options.channels) and columns.step is None and len(sheet.rows) > _FEW_ROWS:
+    if not (columns.named or options.channels) and len(sheet.rows) > _FEW_ROWS:
         _refuse_turns(sheet, columns)
     width = len(columns.sensors)
     if width > MAX_CHANNELS or (width > WIDEST_UNTIMED and not options.rate_hz):

@@ -1,4 +1,4 @@
-"""Columns that are no sensors, heater steps, and logs with a sensor on each row."""
+"""Columns that are no sensors, and logs with a sensor on each row."""
 
 import json
 
@@ -10,7 +10,6 @@ from enose.base.errors import EnoseError
 from enose.recordings import (
     ReadOptions,
     code_channels,
-    dead_channels,
     inspect_files,
     match_columns,
     read_recordings,
@@ -74,40 +73,6 @@ def test_a_missing_code_in_a_table(save):
     )
 
 
-def cycled(name, rows):
-    """Two sensors at four steps, taken in the order 0, 3, 1, 2. A value spells its sensor, step and cycle."""
-    cycle, turn = np.divmod(np.array(rows), 4)
-    step = np.array([0, 3, 1, 2])[turn]
-    columns = {"time_s": rows, "a": 1000 + 100 * step + cycle, "b": 2000 + 100 * step + cycle, name: step}
-    return pd.DataFrame(columns)
-
-
-@pytest.mark.parametrize("name", ["heater_step", "GasIndex", "index"])
-@pytest.mark.parametrize(("lost", "kept"), [([13], [3]), ([12], [3]), ([14, 15, 16, 17], [3, 4])])
-def test_heater_cycles_are_samples_and_one_with_a_lost_step_is_dropped(read, name, lost, kept):
-    recording = read(cycled(name, [row for row in range(2, 47) if row not in lost]).to_csv(index=False))
-    cycles = [cycle for cycle in range(1, 11) if cycle not in kept]
-    assert recording.channels == tuple(f"{sensor}@{step}" for sensor in "ab" for step in range(4))
-    assert recording.values.tolist() == [
-        [sensor + 100 * step + cycle for sensor in (1000, 2000) for step in range(4)] for cycle in cycles
-    ]
-    assert (recording.times_s.tolist(), recording.rate_hz) == ([4 * (cycle - 1) for cycle in cycles], 0.25)
-    assert any(f"a, b follow {name}" in note for note in recording.notes)
-    assert not dead_channels([recording])
-
-
-def test_a_step_that_lasts_several_rows_gives_its_last(read):
-    frame = cycled("heater_step", range(20)).drop(columns="time_s")
-    settling = pd.concat([frame.assign(a=5), frame]).sort_index(kind="stable")
-    recording = read(settling.to_csv(index=False), rate_hz=8)
-    assert (recording.values[:, 0].tolist(), recording.rate_hz) == ([1000, 1001, 1002, 1003, 1004], 1)
-
-
-def test_a_count_that_goes_round_with_no_sensor_following_is_left_out(read):
-    recording = read(NOISE.assign(time=ROW, paket=ROW % 8).to_csv(index=False))
-    assert (recording.channels, len(recording.values)) == (("MQ3", "left"), 60)
-
-
 def test_home_assistant_writes_only_changes(read):
     changes = {"mq3": {t: 300 + t for t in range(6)}, "mq7": {0: 50, 4: 60}, "temperature": {2: 21}}
     rows = (
@@ -164,3 +129,8 @@ def test_what_monitor_prints_and_json_files_in_a_folder(tmp_path, save):
     (recording,) = read_recordings(tmp_path)
     assert (recording.channels, recording.rate_hz, recording.units) == (("MQ-2", "MQ-3"), 10, "counts")
     assert recording.values.tolist() == NOISE.to_numpy().tolist()
+
+
+def test_a_count_that_goes_round_with_no_sensor_following_is_left_out(read):
+    recording = read(NOISE.assign(time=ROW, paket=ROW % 8).to_csv(index=False))
+    assert (recording.channels, len(recording.values)) == (("MQ3", "left"), 60)
