@@ -12,10 +12,13 @@ typedef struct {
 
 static inline const enose_binding_t *enose_binding_settings(const enose_wiring_t *wiring)
 {
-    static const enose_binding_t settings = ENOSE_BINDING_RECORD;
-
     (void)wiring;
+#ifdef ENOSE_UPDATABLE
+    return &enose_loaded->binding;
+#else
+    static const enose_binding_t settings = ENOSE_BINDING_RECORD;
     return &settings;
+#endif
 }
 
 /* A channel's enose_wire_t in flash. */

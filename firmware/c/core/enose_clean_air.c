@@ -104,8 +104,8 @@ static bool is_another_day(const enose_sliding_t *sliding, const enose_glance_t 
     int32_t *const deviations = glance->deviations;
     int32_t distance = 0;
 
-    enose_linear_map_apply(sliding->days, glance->responses, MOST_DEVIATION, deviations);
-    for (uint8_t k = 0; k < ENOSE_DAYS; k++) {
+    const uint8_t count = enose_linear_map_apply(sliding->days, glance->responses, MOST_DEVIATION, deviations);
+    for (uint8_t k = 0; k < count; k++) {
         enose_add_product(&distance, (int16_t)deviations[k], (int16_t)deviations[k], 0);
     }
     return distance < (gas ? limit >> 1 : limit);

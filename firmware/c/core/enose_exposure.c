@@ -93,7 +93,9 @@ static void add_row(enose_exposure_t *exposure, const enose_frame_t *frame, enos
             enose_features_response(settings, &channel, exposure->baselines[c].level, frame->signal[c]);
         enose_add(&features->sum, response);
 #if ENOSE_WITH_SUMMARY
-        enose_features_summarise(features, exposure->tau_rows, response);
+        if (ENOSE_SUMMARISES) {
+            enose_features_summarise(features, exposure->tau_rows, response);
+        }
 #endif
         if (step_ends) {
             enose_features_give(features, heads, since, settings->step_rows);

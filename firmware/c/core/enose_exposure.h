@@ -11,7 +11,12 @@
 #if ENOSE_WITH_EXPOSURE
 
 /* Rows since an onset. The count stops at ENOSE_LONG_AGO, which is beyond every setting. */
-#if (ENOSE_EXPOSURE_RECOVER_ROWS | ENOSE_EXPOSURE_REST_ROWS | ENOSE_EXPOSURE_ROWS) < UINT16_MAX
+#ifdef ENOSE_UPDATABLE
+#define ENOSE_MOST_ROWS INT32_MAX
+#else
+#define ENOSE_MOST_ROWS (ENOSE_EXPOSURE_RECOVER_ROWS | ENOSE_EXPOSURE_REST_ROWS | ENOSE_EXPOSURE_ROWS)
+#endif
+#if ENOSE_MOST_ROWS < UINT16_MAX
 typedef uint_fast16_t enose_since_t;
 #define ENOSE_LONG_AGO UINT16_MAX
 #else
@@ -35,10 +40,13 @@ typedef struct {
 /* Constants, so that the compiler leaves out what this model does not use. */
 static inline const enose_exposure_settings_t *enose_exposure_settings(const enose_exposure_t *exposure)
 {
-    static const enose_exposure_settings_t settings = ENOSE_EXPOSURE_RECORD;
-
     (void)exposure;
+#ifdef ENOSE_UPDATABLE
+    return &enose_loaded->exposure;
+#else
+    static const enose_exposure_settings_t settings = ENOSE_EXPOSURE_RECORD;
     return &settings;
+#endif
 }
 
 void enose_exposure_channel(const enose_exposure_t *exposure, uint8_t c, enose_channel_t *channel);

@@ -39,9 +39,8 @@ ENOSE_APART void enose_features_summarise(enose_features_t *features, const uint
     }
 }
 
-void enose_features_give(enose_features_t *features, enose_heads_t *heads, uint16_t since, uint16_t step_rows)
+static void give_summary(const enose_features_t *features, enose_heads_t *heads, uint16_t since)
 {
-    (void)step_rows;
     enose_heads_take_plain(heads, features->peak);
     enose_heads_take_plain(heads, (int16_t)enose_divide(features->sum, since));
     for (uint8_t k = 0; k < ENOSE_TAUS; k++) {
@@ -49,13 +48,19 @@ void enose_features_give(enose_features_t *features, enose_heads_t *heads, uint1
         enose_heads_take_plain(heads, features->most[k]);
     }
 }
-#else
+#endif
+
 void enose_features_give(enose_features_t *features, enose_heads_t *heads, uint16_t since, uint16_t step_rows)
 {
+#if ENOSE_WITH_SUMMARY
+    if (ENOSE_SUMMARISES) {
+        give_summary(features, heads, since);
+        return;
+    }
+#endif
     const uint16_t rows_in_step = (uint16_t)((since - 1u) % step_rows + 1u);
     enose_heads_take_plain(heads, (int16_t)enose_divide(features->sum, rows_in_step));
     features->sum = 0;
 }
-#endif
 
 #endif

@@ -13,6 +13,10 @@ extern "C" {
 #error "enose_model.h was generated for another version of this runtime: run enose build again"
 #endif
 
+/* A library that takes updates has another enose_model.h, which defines ENOSE_UPDATABLE. There, most of a model's
+ * numbers are variables: only ENOSE_WITH_ parts, counts of inputs and the lengths of buffers may size an array or
+ * stand in an #if. */
+
 #define ENOSE_ERR_DAMAGED (-1) /* not a model, or its CRC is wrong */
 #define ENOSE_ERR_VERSION (-2) /* packed for another runtime */
 #define ENOSE_ERR_OTHER (-3)   /* not the model that enose_model.h describes */

@@ -44,10 +44,13 @@ typedef struct {
 /* Constants, so that the compiler leaves out what this model does not use. */
 static inline const enose_sliding_settings_t *enose_sliding_settings(const enose_sliding_t *sliding)
 {
-    static const enose_sliding_settings_t settings = ENOSE_SLIDING_RECORD;
-
     (void)sliding;
+#ifdef ENOSE_UPDATABLE
+    return &enose_loaded->sliding;
+#else
+    static const enose_sliding_settings_t settings = ENOSE_SLIDING_RECORD;
     return &settings;
+#endif
 }
 
 /* Also starts afresh. */

@@ -46,11 +46,11 @@ typedef struct {
 #endif
     enose_counts_t taught[ENOSE_CATEGORIES]; /* what confirmed answers added to each Venn category */
 #if ENOSE_WITH_SPACE && ENOSE_WITH_AMOUNTS
-    int16_t corrections[ENOSE_CLASSES][ENOSE_WINDOWS]; /* added to the exponents of a class's amounts; 0 for none */
+    int16_t corrections[ENOSE_MOST_CLASSES][ENOSE_WINDOWS]; /* added to the exponents of a class's amounts; 0 for none */
 #endif
 #if ENOSE_WITH_SPACE
-    enose_example_t examples[ENOSE_EXAMPLES]; /* oldest first */
-#if ENOSE_EXAMPLES * ENOSE_WINDOWS * ENOSE_DIMENSIONS % 2
+    enose_example_t examples[ENOSE_MOST_EXAMPLES]; /* oldest first */
+#if ENOSE_MOST_EXAMPLES * ENOSE_WINDOWS * ENOSE_DIMENSIONS % 2
     uint8_t padding;
 #endif
 #endif

@@ -124,6 +124,8 @@ def pack_image(
         **{f"ENOSE_WITH_{section.name.upper()}": int(section in present) for section in layout.SECTIONS},
         "ENOSE_INPUTS": inputs,
         "ENOSE_CLASSES": len(classes),
+        "ENOSE_MOST_CLASSES": len(classes),
+        "ENOSE_SUMMARISES": int(layout.SUMMARY in present),
         "ENOSE_SCORE_SHIFT": lanes[0].classifier.shift,
         **c_defines(buffers),
         **_heads_defines(lanes),

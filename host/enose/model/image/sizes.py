@@ -67,6 +67,7 @@ def c_defines(buffers: Sequence[Buffers]) -> dict[str, int]:
         "ENOSE_CATEGORIES": sum(each.categories for each in buffers),
         "ENOSE_WINDOWS": len(buffers),
         "ENOSE_EXAMPLES": buffers[0].examples,
+        "ENOSE_MOST_EXAMPLES": buffers[0].examples,
         "ENOSE_DIMENSIONS": max(each.dimensions for each in buffers),
         "ENOSE_QUANTITIES": max(each.quantities for each in buffers),
         "ENOSE_GASES": max(each.gases for each in buffers),
