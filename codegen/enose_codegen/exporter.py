@@ -96,7 +96,7 @@ def export(
     ):
         if value not in get_args(kind):
             raise EnoseError(f"{option} cannot be {value!r}. Use {' or '.join(get_args(kind))}.")
-    _check_name(name, lang)
+    check_name(name, lang)
     if max_change is not None and not (snap and max_change > 0):
         raise EnoseError("--max-change limits what --snap may do. Give it with --snap, and above zero.")
 
@@ -140,7 +140,8 @@ def export(
     return Export(name, files, source, snapped, table_bytes, tuple(notes))
 
 
-def _check_name(name: str, lang: Language) -> None:
+def check_name(name: str, lang: Language) -> None:
+    """Refuse a name that cannot be given to a file and its functions."""
     if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]{0,49}", name):
         raise EnoseError(
             f"--name {name!r} cannot name a file and a function. "

@@ -19,7 +19,7 @@ class Keeper:
         self.asked = False
 
     def has_unkept(self) -> bool:
-        return self._has_changed() or self._has_drifted()
+        return self.has_changed() or self._has_drifted()
 
     def second(self, busy: bool) -> bool:
         """Call once a second. True if a save is to be made now, which it never is while `busy`."""
@@ -37,7 +37,7 @@ class Keeper:
         self._earned -= 1
         return True
 
-    def _has_changed(self) -> bool:
+    def has_changed(self) -> bool:
         if self._teaching and self._pipeline.is_stale() != (self._unit.lessons.owed > 0):
             return True
         return bool(self._readings) and self._readings.have_changed(self._unit)
@@ -49,7 +49,7 @@ class Keeper:
 
     def _saves_to_spare(self) -> int:
         """The last in hand is for a warning. So once they have run out, a power cut errs towards one."""
-        if not self._has_changed():
+        if not self.has_changed():
             return self._earned if self._has_drifted() else 0
         warns = self._readings and self._readings.alarm
         return self._earned + (_IN_HAND if warns else _IN_HAND - 1)

@@ -46,12 +46,12 @@ class Firmware:
 
 def runtime_files(model: Model | None, board: Board) -> dict[str, str]:
     """The portable sources, flat: the device layer, the board's constants and, with a model, the core."""
-    sources = _sources("device") | {"enose_board.h": board_header(board, model)}
+    sources = firmware_sources("device") | {"enose_board.h": board_header(board, model)}
     del sources["enose_classifier.c" if model is None else "enose_recorder.c"]
     if model is None:
         del sources["enose_store.c"], sources["enose_keeper.c"], sources["enose_keeper.h"]
         del sources["enose_round.c"]
-        return sources | {"enose_flash.h": _sources("core")["enose_flash.h"]}
+        return sources | {"enose_flash.h": firmware_sources("core")["enose_flash.h"]}
     return sources | c_sources(model)
 
 
@@ -59,14 +59,14 @@ def project_files(model: Model | None, board: Board) -> dict[str, str | bytes]:
     """Every file of the project, by its relative path. With no model it is the recorder."""
     avr = board.mcu if isinstance(board.mcu, AvrChip) else None
     folder = _SKETCH_LIBRARY if avr else _STM32_LIBRARY
-    library = runtime_files(model, board) | _sources("ports")
+    library = runtime_files(model, board) | firmware_sources("ports")
 
     def fill(template: str, **values: object) -> str:
         return render(template, package="enose.build", board=board, avr=avr, library=folder, **values)
 
     project = {"README.md": fill("c_readme.md.j2", model=model, wiring=project_wiring(model, board))}
     if avr:
-        library |= _sources("ports/avr") | _sources("ports/arduino")
+        library |= firmware_sources("ports/avr") | firmware_sources("ports/arduino")
         project |= {
             "Makefile": fill("avr.mk.j2"),
             "platformio.ini": fill("platformio.ini.j2"),
@@ -74,7 +74,7 @@ def project_files(model: Model | None, board: Board) -> dict[str, str | bytes]:
             "nose/nose.ino": library.pop("nose.ino"),
         }
     else:
-        library |= _sources("ports/stm32f4")
+        library |= firmware_sources("ports/stm32f4")
         project |= {name: library.pop(name) for name in _STM32_PROGRAM}
         project["Makefile"] = fill("stm32f4.mk.j2", chip=board.mcu)
     return {**project, **{f"{folder}/{name}": text for name, text in library.items()}}
@@ -113,7 +113,8 @@ def _make(project: tuple[tuple[str, str | bytes], ...], toolchain: Toolchain) ->
     return Firmware(images, text + data, data + bss)
 
 
-def _sources(folder: str) -> dict[str, str]:
+def firmware_sources(folder: str) -> dict[str, str]:
+    """The files of one folder of the C firmware, by name."""
     entries = (files("enose.firmware") / "c" / folder).iterdir()
     return {
         entry.name: entry.read_text(encoding="utf-8")

@@ -28,9 +28,60 @@ def build_command(
     output: Annotated[Path, typer.Option("--output", "-o", help="The folder for the project.")],
     model: ModelOrRecorder = None,
     board: BoardOption = None,
+    library: Annotated[
+        bool, typer.Option("--library", help="Only the model and the pipeline, for a project of your own.")
+    ] = False,
+    name: Annotated[
+        str | None, typer.Option(help="The prefix of the library's files and calls.", show_default="nose")
+    ] = None,
+    updatable: Annotated[
+        bool, typer.Option("--updatable", help="The library also takes later models, at run time.")
+    ] = False,
+    most_classes: Annotated[
+        int | None,
+        typer.Option(help="That a later model may have.", show_default="four more, and at least eight"),
+    ] = None,
     as_json: Json = False,
 ) -> None:
-    """Write a complete firmware project."""
+    """Write a complete firmware project, or a library."""
+    if library:
+        _write_library(model, output, board, name, updatable, most_classes, as_json)
+    elif name is not None or updatable or most_classes is not None:
+        raise typer.BadParameter("--name, --updatable and --most-classes need --library.")
+    else:
+        _write_firmware(model, output, board, as_json)
+
+
+def _write_library(
+    model: Path | None,
+    output: Path,
+    board: str | None,
+    name: str | None,
+    updatable: bool,
+    most_classes: int | None,
+    as_json: bool,
+) -> None:
+    from enose.build.library import DEFAULT_NAME, build_library
+
+    loaded = _load(model)
+    if loaded is None:
+        raise typer.BadParameter("name the model to make a library of.", param_hint="--library")
+    name = DEFAULT_NAME if name is None else name
+    built = build_library(loaded, output, name, board=board, updatable=updatable, most_classes=most_classes)
+    for note in built.notes:
+        err.print(note)
+    if as_json:
+        print_json(vars(built) | {"folder": str(built.folder), "model_file": str(built.model_file)})
+        return
+    out.print(f"{built.folder}: model {built.model_hash} as a library. Its README.md says how to add it.")
+    out.print(f"Include {built.name}.h. The model takes {built.model_bytes:,} bytes.")
+    if built.most_classes:
+        out.print(
+            f"It takes later models of up to {built.most_classes} classes, as their libraries' .bin files."
+        )
+
+
+def _write_firmware(model: Path | None, output: Path, board: str | None, as_json: bool) -> None:
     from enose.build import build
 
     built = build(_load(model), output, board)

@@ -1,0 +1,80 @@
+/* A unit's state as bytes: whose it is (8), the unit as it lies in memory, and a CRC-32 of both (4). */
+#include <string.h>
+
+#include "core/enose_crc.h"
+#include "nose_private.h"
+
+typedef struct {
+    uint32_t format, model_hash;
+} owner_t;
+
+#define CRC_BYTES sizeof(uint32_t)
+#define CRC_AT (NOSE_STATE_BYTES - CRC_BYTES)
+
+uint32_t nose_crc(const uint8_t *bytes, size_t size)
+{
+    uint32_t crc = ENOSE_CRC_START;
+
+    for (; size; size--) {
+        crc = enose_crc_add(crc, *bytes++);
+    }
+    return ~crc;
+}
+
+static void note_saved(nose_t *nose)
+{
+    nose->changed = false;
+#if ENOSE_WITH_SPACE
+    nose->pipeline.lesson_closed = false;
+#endif
+}
+
+nose_unsaved_t nose_unsaved(const nose_t *nose)
+{
+    bool changed = nose->changed, drifted = false;
+
+    nose_select(nose);
+#if ENOSE_WITH_SPACE
+    changed = changed || nose->pipeline.lesson_closed;
+#endif
+#if ENOSE_WITH_KEEPING
+    const enose_unkept_t unkept = enose_pipeline_unkept(&nose->pipeline);
+    changed = changed || unkept == ENOSE_UNKEPT_CHANGE;
+    drifted = unkept == ENOSE_UNKEPT_DRIFT;
+#endif
+    return changed ? NOSE_CHANGED : drifted ? NOSE_DRIFTED : NOSE_SAVED;
+}
+
+void nose_save(nose_t *nose, uint8_t state[NOSE_STATE_BYTES])
+{
+    nose_select(nose);
+    const owner_t owner = {NOSE_STATE_FORMAT, ENOSE_MODEL_HASH};
+
+#if ENOSE_WITH_KEEPING
+    enose_pipeline_keep(&nose->pipeline);
+#endif
+    memcpy(state, &owner, sizeof owner);
+    memcpy(state + sizeof owner, &nose->pipeline.unit, sizeof nose->pipeline.unit);
+    const uint32_t crc = nose_crc(state, CRC_AT);
+    memcpy(state + CRC_AT, &crc, CRC_BYTES);
+    note_saved(nose);
+}
+
+nose_error_t nose_restore(nose_t *nose, const uint8_t *state, size_t size)
+{
+    owner_t owner;
+
+    nose_select(nose);
+    if (size < sizeof owner + CRC_BYTES || nose_crc(state, size) != (uint32_t)~ENOSE_CRC_RESIDUE) {
+        return NOSE_ERR_DAMAGED;
+    }
+    memcpy(&owner, state, sizeof owner);
+    if (size != NOSE_STATE_BYTES || owner.format != NOSE_STATE_FORMAT || owner.model_hash != ENOSE_MODEL_HASH) {
+        return NOSE_ERR_OTHER_MODEL;
+    }
+    nose_reset(nose); /* an open lesson must close on the unit that it began in */
+    memcpy(&nose->pipeline.unit, state + sizeof owner, sizeof nose->pipeline.unit);
+    enose_pipeline_start(&nose->pipeline, &nose->pipeline.unit);
+    note_saved(nose);
+    return NOSE_OK;
+}
