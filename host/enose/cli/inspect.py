@@ -41,7 +41,7 @@ def inspect(
     if alike:
         out.print("\n\n".join("\n".join(_describe(files)) for files in alike.values()))
     if strays := [report.path.name for report in reports if report.stray]:
-        err.print(f"note: passed over by name: {', '.join(strays)}")
+        err.print(f"note: passed over: {', '.join(strays)}")
     for obstacle in obstacles(reports):
         err.print(f"note: before training: {obstacle}")
     errors = list(dict.fromkeys(report.error for report in reports if report.error))
@@ -78,6 +78,7 @@ def _describe(files: Sequence["FileReport"]) -> Iterator[str]:
             "units": ", ".join(dict.fromkeys(each.units or "not stated" for each in recordings)),
             "onsets": f"{len(onsets)} given, at {_span(onsets)} s" if onsets else "none given",
             "groups": _tally(Counter(each.group for file in files for each in file.cycles if each.group)),
+            "heaters": _tally(Counter(name for file in files for name in file.sensors().values() if name)),
             "dead": listed([channels[column] for column in dead_channels(recordings)]),
             "codes": listed([channels[column] for column in code_channels(recordings)]),
             "clipped": listed([channels[column] for column in clipped_channels(recordings)]),

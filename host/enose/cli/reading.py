@@ -47,6 +47,11 @@ _OPTIONS = [
     _option("time_unit", str, "--time-unit", "UNIT", "Of the time column: s, ms, us, ns, min, h or days."),
     _option("step_column", str, "--step-column", "NAME", "The column of heater steps, or none."),
     _option("steady", str, "--steady", "LIST", "Sensors whose heaters do not follow the steps, or none."),
+    _option("sensor_column", str, "--sensor-column", "NAME", "Says which copy of a sensor gave each row."),
+    _option(
+        "sensors", str, "--sensors", "LIST", "The copies to read, as that column or Bosch's kit has them."
+    ),
+    _option("heater_profile", str, "--heater-profile", "NAME", "Read only the sensors with this profile."),
     _option("decimal", str, "--decimal", "MARK", "The decimal mark, where 1,234 could be read two ways."),
     _option("separator", str, "--separator", "MARK", "Between readings: a comma, ; or |, tab or space."),
     _option("transpose", bool, "--transpose", None, "Each row is a sensor, and each column a sample."),
@@ -61,7 +66,7 @@ _OPTIONS = [
 def _read_options(**given: Any) -> object:
     from enose.recordings import ReadOptions
 
-    for name in ("channels", "columns", "steady"):
+    for name in ("channels", "columns", "steady", "sensors"):
         if given[name] is not None:
             given[name] = tuple(part.strip() for part in given[name].split(","))
     if given["steady"] == ("none",):

@@ -13,14 +13,18 @@ from enose.pipeline.integer import whole_codes
 from enose.pipeline.outcome import Feed
 from enose.pipeline.settings import Inputs
 from enose.recordings import ReadOptions, Recording, match_channels, resample
+from enose.recordings.recording import steps_of
 
 # No gas and no drift moves every sensor this many times beyond all that training saw.
 _OTHER_UNITS = 3
+# Two clocks agree on a heater cycle's length within this share, once there are enough cycles to time.
+_CYCLE_TOLERANCE, _CYCLES_TO_TIME = 0.1, 5
 
 
 def sampled(inputs: Inputs, board: Board | None, recording: Recording, options: ReadOptions) -> Recording:
     """The recording at the model's rate, with the model's inputs in order, in codes that are not yet rounded."""
     assert inputs.rate_hz is not None
+    _check_heating(inputs, recording)
     try:
         recording = (
             match_channels(recording, inputs.names, inputs.named) if inputs.named or not board else recording
@@ -38,6 +42,26 @@ def sampled(inputs: Inputs, board: Board | None, recording: Recording, options: 
     else:
         recording = replace(recording, values=scaled(inputs, recording.values))
     return resample(recording, inputs.rate_hz, options)
+
+
+def _check_heating(inputs: Inputs, recording: Recording) -> None:
+    trained, given = inputs.heater_profile, recording.heater_profile
+    if trained and given and trained != given:
+        raise EnoseError(
+            f"{recording.name}: has another heater profile ({given}) than the model ({trained}). "
+            "Record with the model's profile, or train a model on this one."
+        )
+    timed = recording.from_steps and len(recording.values) >= _CYCLES_TO_TIME and steps_of(inputs.names)
+    if (
+        timed
+        and recording.rate_hz
+        and inputs.rate_hz
+        and abs(recording.rate_hz / inputs.rate_hz - 1) > _CYCLE_TOLERANCE
+    ):
+        raise EnoseError(
+            f"{recording.name}: its heater cycle lasts {1 / recording.rate_hz:.3g} s, and the model's "
+            f"{1 / inputs.rate_hz:.3g} s. Record with one heater profile throughout."
+        )
 
 
 def check_level(inputs: Inputs, typical: Sequence[Sequence[int]], recording: Recording) -> None:

@@ -26,6 +26,7 @@ class Inputs(Stored):
     signal: Units | None = None
     data_units: Units | None = None  # of recordings that do not say
     onset_s: float | None = None  # the given onset of recordings that do not say
+    heater_profile: str | None = None  # of the training data, if its files said
 
 
 class Onset(Stored):

@@ -73,7 +73,7 @@ def as_fed(
 def _ways_to_read(trained: ReadOptions, given: ReadOptions) -> list[ReadOptions]:
     """Files like those of training; then the same with no labels in them; then files of another kind."""
     said = {name: value for name, value in vars(given).items() if value != getattr(DEFAULTS, name)}
-    unlabelled = replace(trained, label_column=None, group=None)
+    unlabelled = replace(trained, label_column=None, group=None, sensor_column=None)
     said["steady"] = ()  # The model's channels show which sensors are.
     return list(dict.fromkeys(replace(base, **said) for base in (trained, unlabelled, DEFAULTS)))
 

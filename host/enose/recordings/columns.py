@@ -11,7 +11,17 @@ from enose.base.text import require_decoded
 from enose.recordings import cells
 from enose.recordings.heater import find_steps
 from enose.recordings.layout import IF_TRANSPOSED, excerpt
-from enose.recordings.names import LABEL_IF_TEXT, SENSOR_NAME, TIME_UNITS, Role, bare_key, fold, key, role_of
+from enose.recordings.names import (
+    DERIVED_NAME,
+    LABEL_IF_TEXT,
+    SENSOR_NAME,
+    TIME_UNITS,
+    Role,
+    bare_key,
+    fold,
+    key,
+    role_of,
+)
 from enose.recordings.options import ReadOptions
 from enose.recordings.sheet import Sheet
 from enose.recordings.time_column import climbs, counts_by_one, find_time, starts_at_zero
@@ -52,6 +62,7 @@ def find_columns(sheet: Sheet, options: ReadOptions, table: bool) -> Columns:
     step = None if table else step_column(sheet, roles, options)
     if step is not None:
         roles[step] = Role.STEP
+        _mark_derived(sheet, roles)
     time, time_unit = (None, None) if table else time_column(sheet, roles, options)
     if time is not None:
         roles[time] = Role.TIME
@@ -93,7 +104,7 @@ def time_column(sheet: Sheet, roles: list[Role], options: ReadOptions) -> tuple[
         return find_time(sheet, roles, _asked_for(sheet, options))
     if options.time_column.lower() == "none":
         return None, None
-    return _require(sheet, sheet.names, options.time_column, "--time-column"), None
+    return require_column(sheet, sheet.names, options.time_column, "--time-column"), None
 
 
 def step_column(sheet: Sheet, roles: list[Role], options: ReadOptions) -> int | None:
@@ -103,7 +114,7 @@ def step_column(sheet: Sheet, roles: list[Role], options: ReadOptions) -> int | 
         return None if step is None or step in (_asked_for(sheet, options) or ()) else step
     if options.step_column.lower() == "none":
         return None
-    step = _require(sheet, sheet.names, options.step_column, "--step-column")
+    step = require_column(sheet, sheet.names, options.step_column, "--step-column")
     if step not in sheet.numbers:
         raise EnoseError(
             f"{sheet.path}: --step-column {sheet.title(step)} holds words. Number the steps from 0."
@@ -126,7 +137,7 @@ def _role(sheet: Sheet, column: int, table: bool) -> Role:
     role = role_of(name, sheet.units[column], table)
     if column in sheet.words:
         words = sheet.words[column]
-        if all(map(cells.is_missing, words)):
+        if all(cells.is_missing(word) or word == ";" for word in words):
             return Role.EMPTY
         if sheet.holds_stamps(column):
             return Role.TIME
@@ -157,7 +168,7 @@ def _label_column(
     sheet: Sheet, roles: list[Role], options: ReadOptions, table: bool, group: int | None
 ) -> int | None:
     if options.label_column:
-        return _require(sheet, sheet.names, options.label_column, "--label-column")
+        return require_column(sheet, sheet.names, options.label_column, "--label-column")
     found = [column for column, role in enumerate(roles) if role is Role.LABEL]
     found = [column for column in found if key(sheet.names[column]) == "label"] or found
     if not found and table:
@@ -171,6 +182,14 @@ def _label_column(
             "Choose with --label-column."
         )
     return found[0] if found else None
+
+
+def _mark_derived(sheet: Sheet, roles: list[Role]) -> None:
+    """A board gives a cycled sensor's resistance, and not the `gas_log` that a logger worked out from it."""
+    sensors = {bare_key(name) for name, role in zip(sheet.names, roles, strict=True) if role is Role.SENSOR}
+    for column, name in enumerate(sheet.names):
+        if (match := DERIVED_NAME.fullmatch(bare_key(name))) and match[1] in sensors:
+            roles[column] = Role.DERIVED
 
 
 def _mark_switches(sheet: Sheet, roles: list[Role], time: int) -> None:
@@ -207,7 +226,7 @@ def _find(names: Sequence[str], wanted: str) -> int | None:
     return int(wanted) - 1 if wanted.isdecimal() and 1 <= int(wanted) <= len(names) else None
 
 
-def _require(sheet: Sheet, names: Sequence[str], wanted: str, option: str) -> int:
+def require_column(sheet: Sheet, names: Sequence[str], wanted: str, option: str) -> int:
     column = _find(names, wanted)
     if column is None:
         known = ", ".join(f"{number} {name}".strip() for number, name in enumerate(names[:40], 1))
@@ -219,10 +238,12 @@ def _chosen(sheet: Sheet, names: list[str], channels: Sequence[str]) -> list[int
     chosen: list[int] = []
     for wanted in channels:
         if wanted not in names and re.fullmatch(r"\d+-\d+", wanted):
-            first, last = (_require(sheet, [""] * len(names), end, "--channels") for end in wanted.split("-"))
+            first, last = (
+                require_column(sheet, [""] * len(names), end, "--channels") for end in wanted.split("-")
+            )
             chosen += range(min(first, last), max(first, last) + 1)
         else:
-            chosen.append(_require(sheet, names, wanted, "--channels"))
+            chosen.append(require_column(sheet, names, wanted, "--channels"))
     for column in chosen:
         if column not in sheet.numbers:
             raise EnoseError(

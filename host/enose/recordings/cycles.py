@@ -95,6 +95,6 @@ def end_to_end(runs: Sequence[Recording], name: str) -> Recording:
         ppm=first.ppm if all(run.ppm == first.ppm for run in runs) else None,
         row_ppm=join_levels([run.row_ppm for run in runs], [len(run.values) for run in runs]),
         onsets_s=tuple(start_s + onset_s for run, start_s in placed for onset_s in run.onsets_s),
-        notes=(f"{len(runs)} recordings: one for each sheet, or each start of the clock", *notes),
+        notes=(f"{len(runs)} recordings: one for each sheet, sensor, or start of the clock", *notes),
         digest="",
     )

@@ -9,10 +9,11 @@ import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 from enose.base.errors import EnoseError
 from enose.base.text import decode, name_of
@@ -32,7 +33,7 @@ _STRAY = re.compile(
     r"[.~].*|__macosx|__pycache__|thumbs\.db|makefile|.*~"
     r"|(licen[cs]e|read[-_ ]?me)([-_. ]\D*)?|(copying|notice|notes|changelog|authors|requirements)(\.txt)?"
     r"|.*\.(md|rst|pdf|docx?|pptx?|html?|png|jpe?g|gif|svg|py|ipynb|ino|c|h|m|r|sh|bat|toml|ya?ml|ini|json)"
-    r"|.*\.(bak|part|tmp|labels)",
+    r"|.*\.(bak|part|tmp|labels|bmelabelinfo|bmeconfig)",
     re.IGNORECASE,
 )
 
@@ -44,7 +45,7 @@ class Source:
     path: Path
     root: Path
     named: bool = False  # The user named the file itself.
-    sheet: str | None = None  # Of a workbook with several.
+    sheet: str | None = None  # Of a workbook with several, or a sensor of Bosch's kit.
 
     @cached_property
     def name(self) -> str:
@@ -57,7 +58,15 @@ class Source:
     @cached_property
     def stem(self) -> str:
         """The name without its extensions; the id in `coffee.1657743.csv` stays."""
-        return re.sub(r"(?i)(\.[a-z]{3,6})?(\.(gz|bz2|xz|zip))?$", "", name_of(self.path.name), count=1)
+        return re.sub(
+            r"(?i)(\.[a-z]{3,6}|\.bmerawdata)?(\.(gz|bz2|xz|zip))?$", "", name_of(self.path.name), count=1
+        )
+
+
+class Page(NamedTuple):
+    source: Source
+    lines: list[str]  # Each keeps its newline, if it has one.
+    notes: tuple[str, ...] = ()
 
 
 def find_sources(data: Data) -> tuple[list[Source], list[Path]]:
@@ -67,6 +76,9 @@ def find_sources(data: Data) -> tuple[list[Source], list[Path]]:
     for path in map(Path, [data] if isinstance(data, Path | str) else data):
         if not path.exists():
             raise EnoseError(f"{path}: no such file or folder.")
+        if path.suffix.lower() == ".bmelabelinfo":  # It is read with its .bmerawdata.
+            strays.append(path)
+            continue
         found = [Source(file, path) for file in _walk(path, strays, set())] if path.is_dir() else None
         if found == []:
             raise EnoseError(
@@ -74,7 +86,7 @@ def find_sources(data: Data) -> tuple[list[Source], list[Path]]:
             )
         sources += found or [Source(path, path.parent, named=True)]
     if not sources:
-        raise EnoseError("No data was given. Name a file or a folder.")
+        raise EnoseError("No data was given. Name a recording, a table or a folder.")
     return sources, strays
 
 
@@ -103,24 +115,33 @@ def _natural(name: str) -> tuple[list[str | int], str]:
     return [int(part) if odd % 2 else part for odd, part in enumerate(parts)], name
 
 
-def read_pages(source: Source, encoding: str | None) -> list[tuple[Source, list[str]]]:
-    """The lines of a file, or of each sheet of data in a workbook. Each keeps its newline, if it has one."""
+def read_pages(source: Source, encoding: str | None) -> list[Page]:
+    """The lines of a file, or of each sheet of data in a workbook."""
     path, suffix = source.path, source.path.suffix.lower()
     if suffix in (".xls", ".ods", ".numbers", ".mat", ".npy", ".parquet"):
         raise EnoseError(f"{path}: enose does not read {suffix} files. Save it as CSV or xlsx.")
-    try:
-        if suffix in (".xlsx", ".xlsm"):
-            sheets = read_workbook(path)
-            return [
-                (replace(source, sheet=title if len(sheets) > 1 else None), sheets[title]) for title in sheets
-            ]
+    if suffix not in (".xlsx", ".xlsm"):
+        return [Page(source, _LINE.findall(read_text(path, encoding)))]
+    with _readable(path):
+        sheets = read_workbook(path)
+    return [
+        Page(replace(source, sheet=title if len(sheets) > 1 else None), sheets[title]) for title in sheets
+    ]
+
+
+def read_text(path: Path, encoding: str | None) -> str:
+    with _readable(path):
         text = decode(_unpack(path), encoding)
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+@contextmanager
+def _readable(path: Path) -> Iterator[None]:
+    try:
+        yield
     except (OSError, EOFError, lzma.LZMAError, zlib.error, zipfile.BadZipFile, RuntimeError) as error:
-        cause = getattr(error, "strerror", None) or f"it is no whole {suffix} file"
+        cause = getattr(error, "strerror", None) or f"it is no whole {path.suffix.lower()} file"
         raise EnoseError(f"{path}: cannot be read ({cause}). Check the file, or copy it again.") from None
-    if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
-    return [(source, _LINE.findall(text))]
 
 
 def _only_member(file: IO[bytes]) -> IO[bytes]:

@@ -14,7 +14,7 @@ from enose.recordings.names import SENSOR_NAME, Role, key
 from enose.recordings.recording import stretch_starts
 from enose.recordings.sheet import Sheet
 
-STEP_NAME = re.compile(r"heater(profile)?step(index)?")
+_STEP_NAME = re.compile(r"heater(profile)?step(index)?")
 _ROWS_TRIED = slice(1000)
 # A sensor has settled once it has had this share of a step.
 _SETTLED_SHARE = 0.9
@@ -39,7 +39,7 @@ def find_steps(sheet: Sheet, roles: list[Role]) -> int | None:
     found = []
     for column, values in sheet.numbers.items():
         name, role = key(sheet.names[column]), roles[column]
-        if STEP_NAME.fullmatch(name) and np.ptp(values) != 0:
+        if _STEP_NAME.fullmatch(name) and np.ptp(values) != 0:
             return column
         if role in (Role.TIME, Role.LABEL, Role.UNUSED) or sheet.ours or SENSOR_NAME.fullmatch(name):
             continue
@@ -82,16 +82,24 @@ def _whole_cycles(sheet: Sheet, column: int, times: Floats | None) -> NDArray[np
     steps = sheet.numbers[column][starts]
     levels, counts = np.unique(steps, return_counts=True)
     levels = levels[3 * counts > counts.max()]  # A damaged number is no step.
+    if sheet.meta.get("heater_steps", "").isdecimal():
+        levels = np.arange(min(int(sheet.meta["heater_steps"]), len(sheet.rows) + 1), dtype=float)
+    if not 2 <= len(levels) <= len(steps):
+        raise _no_cycle(sheet, column)
     cycles = sliding_window_view(np.arange(len(steps)), len(levels))
     cycles = cycles[(steps[cycles[:, 0]] == levels[0]) & (np.sort(steps[cycles]) == levels).all(axis=1)]
-    if not len(cycles) or len(levels) < 2:
-        raise EnoseError(
-            f"{sheet.path}: no cycle has every step of {sheet.title(column)}. Record at least one whole cycle."
-        )
+    if not len(cycles):
+        raise _no_cycle(sheet, column)
     orders, counts = np.unique(steps[cycles], axis=0, return_counts=True)
     cycles = cycles[(steps[cycles] == orders[counts.argmax()]).all(axis=1)]
     rows = last_rows[cycles]
     return np.asarray(rows[_ran_their_course(rows, rows - starts[cycles] + 1, len(sheet.rows), times)])
+
+
+def _no_cycle(sheet: Sheet, column: int) -> EnoseError:
+    return EnoseError(
+        f"{sheet.path}: no cycle has every step of {sheet.title(column)}. Record at least one whole cycle."
+    )
 
 
 def _ran_their_course(

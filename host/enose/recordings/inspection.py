@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import repeat
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from enose.base.errors import EnoseError
 from enose.base.progress import Progress, silent
 from enose.recordings.channels import clipped_channels, dead_channels
 from enose.recordings.files import Data, Source, find_sources
+from enose.recordings.kits import NotChosenError, require_one_profile
 from enose.recordings.labels import Catalogue, require_labels
 from enose.recordings.names import key
 from enose.recordings.options import DEFAULTS, ReadOptions
@@ -86,6 +88,11 @@ class FileReport:
             levels.setdefault(name, set()).update(float(ppm) for ppm in np.unique(some) if ppm > 0)
         return {gas: sorted(some) for gas, some in levels.items() if some}
 
+    def sensors(self) -> dict[str, str | None]:
+        """Each copy of a sensor that the file holds, with the name of its heater profile."""
+        metas = (cycle.meta for cycle in self.cycles if cycle.from_steps or len(self.cycles) > 1)
+        return {meta["sensor"]: meta.get("heater_profile_name") for meta in metas if "sensor" in meta}
+
     def summary(self) -> dict[str, object]:
         """The object that `enose inspect --json` prints."""
         whole, data, labels = self.recording, self.recording or self.table, self.labels()
@@ -102,6 +109,7 @@ class FileReport:
             "units": whole and whole.units,
             "onsets_s": self.onsets_s(),
             "group": self.cycles[0].group if self.cycles else None,
+            "sensors": self.sensors(),
             "started": whole and whole.started,
             "dead": self._named(dead_channels([whole]) if whole else []),
             "clipped": self._named(clipped_channels([whole]) if whole else []),
@@ -125,6 +133,11 @@ def inspect_files(
     for source in progress(sources, "Reading", len(sources)):
         try:
             reports.append(_inspect(source, catalogue, options, table, originals))
+        except NotChosenError as error:
+            if reports or source is not sources[-1]:
+                strays.append(source.path)
+            else:
+                reports.append(FileReport(source.path, error=str(error)))
         except EnoseError as error:
             reports.append(FileReport(source.path, error=str(error)))
     reports = _with_steady(reports, options)
@@ -155,7 +168,7 @@ def obstacles(reports: Sequence[FileReport]) -> list[str]:
     tables = [report.table for report in reports if report.table]
     checks: list[Callable[[], object]] = [lambda: join(tables)] if tables else []
     if recordings:
-        checks += [lambda: align(recordings), lambda: require_labels(recordings)]
+        checks += [partial(check, recordings) for check in (require_one_profile, align, require_labels)]
     found = []
     for check in checks:
         try:

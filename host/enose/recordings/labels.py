@@ -83,7 +83,7 @@ class Catalogue:
 
 
 def _manifest_rows(path: Path, encoding: str | None) -> list[tuple[int, list[str]]]:
-    (_, text), *_ = read_pages(Source(path, path.parent), encoding)
+    text = read_pages(Source(path, path.parent), encoding)[0].lines
     lines = [(n, line) for n, line in enumerate(text, 1) if not is_blank(line) and line[0] != "#"]
     separator = max(",;\t", key=lines[0][1].count) if lines else ","
     return [(number, split(line, separator)) for number, line in lines]

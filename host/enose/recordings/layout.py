@@ -186,7 +186,7 @@ def _is_row(line: str, layout: Layout) -> bool:
 
 def _names(line: str, layout: Layout) -> list[str] | None:
     """The line's cells, if there is one for each column."""
-    line = re.sub(r"^(#+|//) *(?=[^\s,;])", "", line)
+    line = re.sub(r"^(#+|//|;(?=[^;]*$)(?=.*,)) *(?=[^\s,;])", "", line)
     ways = [split(line, layout.separator)]
     if layout.separator == " ":
         ways += [re.split(r"\s+(?![\s(\[])", line.strip()), re.split(r"\s{2,}|\t", line.strip())]
@@ -195,7 +195,8 @@ def _names(line: str, layout: Layout) -> list[str] | None:
         if len(names) == layout.width + 1 and REMARK_NAME.fullmatch(key(names[-1])):
             return names  # LabVIEW ends a row before its last column, unless there is a comment.
         unnamed = range(len(names), layout.width)
-        if not any(names[layout.width :]) and not any(row[i] for row in layout.sample for i in unnamed):
+        filled = (row[i] not in ("", ";") for row in layout.sample for i in unnamed)  # Some rows end in `,;`.
+        if not any(names[layout.width :]) and not any(filled):
             return names[: layout.width] + [""] * len(unnamed)
     return None
 

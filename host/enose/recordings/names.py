@@ -18,6 +18,7 @@ class Role(StrEnum):
     LEVEL = "level supplied"
     STATE = "state of the rig"
     STEP = "heater step"
+    DERIVED = "worked out from another"
     IDENTITY = "identifier"
     TEXT = "text"
     EMPTY = "empty"
@@ -70,7 +71,7 @@ REMARK_NAME = re.compile(r"marker|event|notes?|[ck]omm?ent\w*|remarks?|bemerkung
 # These count only as the whole name.
 _NAMES = {
     Role.LABEL: re.compile(
-        r"(gas|class|true)?(label|class)(s|name|id)?|target|category|classe|clase|klasse|kelas|etiqueta|r[oó]tulo"
+        r"(gas|class|true)?(label|class)(s|name|id|tag)?|target|category|classe|clase|klasse|kelas|etiqueta|r[oó]tulo"
         r"|标签|类别|ラベル|метка|класс"
     ),
     Role.INDEX: re.compile(
@@ -78,7 +79,7 @@ _NAMES = {
     ),
     Role.IDENTITY: re.compile(
         r"id|(file|sample|group|batch|session|run|trial|day|device|subject|repeat|replicate|fold|entry)"
-        r"(id|name|no|num|number)?|year|month|latitude|longitude|elevation"
+        r"(id|name|no|num|number)?|sensor(id|index|no|num|number)|year|month|latitude|longitude|elevation"
     ),
     Role.STATE: re.compile(
         rf"state|status|phase|step|cycle(id|no|num|number|count|counter|index)?|mode|trigger|{REMARK_NAME.pattern}"
@@ -90,6 +91,9 @@ _NAMES = {
 SENSOR_NAME = re.compile(
     r"(mq|tgs|mics|gm|sgp|bme|ccs|gas|s|a|ch|channel|sensor|field|adc|r|v)\d.*"
     r"|(t?voc|e?co2?|no[2x]|nh3|h2s?|ch4|o3|so2|c2h5oh|lpg|ethanol|alcohol|methane|smoke)\d*"
+)
+DERIVED_NAME = re.compile(
+    r"(.+?)(log|log10|ln|diff|delta|ratio|norm|normali[sz]ed|avg|mean|filtered|smoothed)"
 )
 FIGARO_PARTS = {813, 816, 821, 822, 826, 2600, 2602, 2603, 2610, 2611, 2612, 2620}
 # A BME680 calls its sensor `gas`, so these name the label only above words.

@@ -34,6 +34,9 @@ class ReadOptions:
     encoding: str | None = None
     step_column: str | None = None
     steady: tuple[str, ...] | None = None
+    sensor_column: str | None = None
+    sensors: tuple[str, ...] | None = None
+    heater_profile: str | None = None
 
     def __post_init__(self) -> None:
         for option, value in (("--rate", self.rate_hz), ("--max-gap", self.max_gap_s)):

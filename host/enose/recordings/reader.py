@@ -11,11 +11,13 @@ from enose.base.errors import EnoseError
 from enose.base.progress import Progress, silent
 from enose.base.units import Units
 from enose.recordings import clock
+from enose.recordings.bosch import is_kit_file, read_kit
 from enose.recordings.channels import listed, match_channels
 from enose.recordings.columns import Columns, find_columns
 from enose.recordings.cycles import end_to_end, marked_rows, split_cycles
-from enose.recordings.files import Data, Source, find_sources, read_pages
+from enose.recordings.files import Data, Page, Source, find_sources, read_pages
 from enose.recordings.heater import as_cycles, cycle_times
+from enose.recordings.kits import NotChosenError, choose_copies, require_one_profile, split_copies
 from enose.recordings.labels import Catalogue, column_labels, find_group, label_from_path, tidy_label
 from enose.recordings.levels import stated_levels, with_levels
 from enose.recordings.libsvm import is_libsvm
@@ -42,13 +44,19 @@ def read_recordings(
     recordings: list[Recording] = []
     size = 0
     for source in progress(sources, "Reading", len(sources)):
-        whole, cycles = read_file(source, catalogue, options)
+        try:
+            whole, cycles = read_file(source, catalogue, options)
+        except NotChosenError:
+            if recordings or source is not sources[-1]:
+                continue
+            raise
         size += whole.values.size
         if size > MAX_VALUES:
             raise EnoseError(
                 f"{source.path}: takes the data past the limit of {MAX_VALUES:,} values. Use fewer files."
             )
         recordings += cycles
+    require_one_profile(recordings)
     recordings = align(recordings)
     steady = steady_sensors(recordings, options.steady)
     return [with_steady(each, steady) for each in recordings] if steady else recordings
@@ -82,23 +90,32 @@ def read_file(
     source: Source, catalogue: Catalogue, options: ReadOptions
 ) -> tuple[Recording, list[Recording]]:
     """A file as one recording, and as the recordings that it holds."""
-    pages = read_pages(source, options.encoding)
-    runs = [run for page, lines in pages for run in _read_page(page, lines, catalogue, options)]
+    pages = read_kit(source, options) if is_kit_file(source.path) else read_pages(source, options.encoding)
+    sources = {sheet: page.source for page in pages for sheet in _sheets(page, options)}
+    chosen = choose_copies(source.name, list(sources), options)
+    runs = [run for sheet in chosen for run in _read_runs(sources[sheet], sheet, catalogue, options)]
     if len(runs) == 1:
         return runs[0]
     whole = end_to_end(align([run for run, _ in runs]), source.name)
     return whole, [cycle for _, cycles in runs for cycle in cycles]
 
 
-def _read_page(
-    source: Source, lines: list[str], catalogue: Catalogue, options: ReadOptions
-) -> Iterator[tuple[Recording, list[Recording]]]:
-    """Each run of a file or of a workbook's sheet, whole and as its cycles."""
-    if is_libsvm(lines):
-        raise TableError(f"{source.name}: libsvm rows are ready-made features, not a recording. Add --table.")
-    sheet = read_sheet(source.name, lines, options)
-    given = catalogue.facts(source)
+def _sheets(page: Page, options: ReadOptions) -> list[Sheet]:
+    if is_libsvm(page.lines):
+        raise TableError(
+            f"{page.source.name}: libsvm rows are ready-made features, not a recording. Add --table."
+        )
+    sheet = read_sheet(page.source.name, page.lines, options)
+    sheet.notes += page.notes
     drop_cut_off_line(sheet)
+    return split_copies(sheet, options)
+
+
+def _read_runs(
+    source: Source, sheet: Sheet, catalogue: Catalogue, options: ReadOptions
+) -> Iterator[tuple[Recording, list[Recording]]]:
+    """Each run of a sheet, whole and as its cycles."""
+    given = catalogue.facts(source)
     clock.join_parts(sheet)
     spread_sensors(sheet, options)
     columns = find_columns(sheet, options, table=False)
@@ -112,7 +129,7 @@ def _read_page(
     sheet.notes += [] if sheet.ours else [note]
     runs = clock.find_runs(sheet, seconds)
     for number, rows in enumerate(runs, 1):
-        run = sheet if len(runs) == 1 else sheet.part(rows, f"{sheet.path}#{number}")
+        run = sheet if len(runs) == 1 else sheet.part(np.r_[rows], f"{sheet.path}#{number}")
         own_start = started and started + float(seconds[rows.start])
         times = clock.make_increasing(run, seconds[rows])
         yield _read_run(source, run, columns, given, times, own_start, options)
@@ -236,8 +253,11 @@ def _describe_gaps(recording: Recording) -> list[str]:
         return []
     steps, gaps = np.diff(recording.times_s), find_gaps(recording)
     missed = int(np.count_nonzero(steps > 1.9 / recording.rate_hz)) - len(gaps)
-    filled = "filled by the one before" if recording.cycled else "interpolated"
-    notes = [f"{missed} single missed sample{'s' * (missed > 1)}, {filled}"] if missed > 0 else []
+    notes = []
+    if missed > 0 and recording.cycled:
+        notes.append("a lost heater cycle is filled by the one before")
+    elif missed > 0:
+        notes.append(f"{missed} single missed sample{'s' * (missed > 1)}, interpolated")
     if len(gaps):
         row = steps.argmax()
         notes.append(

@@ -13,12 +13,18 @@ from enose.recordings.recording import FORMAT_KEY, Recording
 
 
 def find_gaps(recording: Recording, max_gap_s: float | None = None) -> NDArray[np.intp]:
-    """The rows that follow a gap. By default one missed sample is jitter, except in our own exact files."""
+    """The rows that follow a gap."""
     if recording.times_s is None or recording.rate_hz is None:
         return np.empty(0, np.intp)
-    exact = FORMAT_KEY in recording.meta and not recording.cycled  # A device drops a cycle that lacks a step.
-    usual_s = (1.5 if exact else 2.5) / recording.rate_hz
+    usual_s = _periods_to_a_gap(recording) / recording.rate_hz
     return np.flatnonzero(np.diff(recording.times_s) > max(usual_s, max_gap_s or 0) + 1e-6) + 1
+
+
+def _periods_to_a_gap(recording: Recording) -> float:
+    """One missed sample is jitter, except in our own exact files. One lost row can cost two heater cycles."""
+    if recording.cycled:
+        return 3.5
+    return 1.5 if FORMAT_KEY in recording.meta else 2.5
 
 
 def ask_for_rate(recording: Recording) -> str:

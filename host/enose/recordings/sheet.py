@@ -17,7 +17,7 @@ from enose.recordings.recording import FORMAT_KEY, Texts
 ARRIVALS, JOINED_CLOCK = "the terminal's stamps", "the parts of the clock"
 
 
-@dataclass
+@dataclass(eq=False)
 class Sheet:
     """Lines and columns count from 0 here, and from 1 in messages."""
 
@@ -79,15 +79,17 @@ class Sheet:
         self.numbers = {column: values[rows] for column, values in self.numbers.items()}
         self.words = {column: values[rows] for column, values in self.words.items()}
 
-    def part(self, rows: slice, path: str) -> "Sheet":
-        """Some rows as a sheet of their own, with the lines since the row before them."""
-        start = self.rows[rows.start - 1] if rows.start else -1
-        end = self.rows[rows.stop - 1] if rows.stop < len(self.rows) else len(self.lines)
-        above, remarks, skipped = (
+    def part(self, rows: NDArray[np.intp], path: str) -> "Sheet":
+        """Some rows as a sheet of their own, with the lines since the row before the first."""
+        start = self.rows[rows[0] - 1] if rows[0] else -1
+        end = self.rows[rows[-1]] if rows[-1] + 1 < len(self.rows) else len(self.lines)
+        part = replace(
+            self, path=path, names=list(self.names), units=list(self.units), notes=list(self.notes)
+        )
+        part.above, part.remarks, part.skipped = (
             [line for line in lines if start < line <= end]
             for lines in (self.above, self.remarks, self.skipped)
         )
-        part = replace(self, path=path, above=above, remarks=remarks, skipped=skipped, notes=list(self.notes))
         part.keep(rows)
         return part
 

@@ -8,6 +8,7 @@ import numpy as np
 from enose.base.arrays import Floats
 from enose.base.errors import EnoseError
 from enose.base.progress import Progress, silent
+from enose.recordings.bosch import is_kit_file
 from enose.recordings.channels import pick
 from enose.recordings.clock import find_date
 from enose.recordings.columns import find_columns
@@ -125,8 +126,12 @@ def match_columns(table: Table, names: Sequence[str], named: bool, owner: str = 
 
 
 def read_table_file(source: Source, catalogue: Catalogue, options: ReadOptions) -> Table:
+    if is_kit_file(source.path) or options.sensors or options.heater_profile:
+        raise EnoseError(
+            f"{source.path}: a kit's sensors and heater cycles are read as recordings. Drop --table."
+        )
     pages = read_pages(source, options.encoding)
-    parts = [_read_page(page, lines, catalogue, options) for page, lines in pages]
+    parts = [_read_page(page.source, page.lines, catalogue, options) for page in pages]
     return parts[0] if len(parts) == 1 else join(parts)
 
 

@@ -14,12 +14,20 @@ from enose.recordings.recording import FORMAT_KEY, FORMAT_VERSION, Recording
 
 def format_header(meta: Mapping[str, object], channels: Sequence[str]) -> str:
     """The lines above the rows. Entries of None are left out; a last channel `label` labels each row."""
+    return format_meta(meta) + _csv_line(["time_s", *map(_on_one_line, channels)])
+
+
+def format_meta(meta: Mapping[str, object]) -> str:
     entries = {FORMAT_KEY: FORMAT_VERSION, **meta}
-    lines = [f"# {name}: {value}" for name, value in entries.items() if value is not None]
-    for text in (*lines, *channels):
-        if "\n" in text or "\r" in text:
-            raise EnoseError(f"{text!r}: a recording cannot hold a line break in a label or name. Remove it.")
-    return "".join(f"{line}\n" for line in lines) + _csv_line(["time_s", *channels])
+    return "".join(
+        _on_one_line(f"# {name}: {value}") + "\n" for name, value in entries.items() if value is not None
+    )
+
+
+def _on_one_line(text: str) -> str:
+    if "\n" in text or "\r" in text:
+        raise EnoseError(f"{text!r}: a recording cannot hold a line break in a label or name. Remove it.")
+    return text
 
 
 def format_row(time_s: float, values: Iterable[float], label: str | None = None) -> str:

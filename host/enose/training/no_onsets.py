@@ -1,6 +1,8 @@
 """Models of sensors that already sit in the odour. They have no onsets, and name every reading by its level."""
 
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from scipy.ndimage import uniform_filter1d
@@ -19,7 +21,7 @@ from enose.training import ppm, tuning
 from enose.training.gate import NEPER, blank_window, excess
 from enose.training.holdout.choice import recording_folds
 from enose.training.holdout.folds import Folds
-from enose.training.labelling import is_air, is_background, labels_of
+from enose.training.labelling import is_air, is_background, labels_of, spells
 from enose.training.learner import Learnt, check_classes, learn, limits
 from enose.training.linear import BLEND
 from enose.training.options import TrainOptions
@@ -34,14 +36,15 @@ from enose.training.watch import all_levels, even_sample, reading_places
 
 def why_no_onsets(recordings: Sequence[Recording], setup: Setup) -> str | None:
     """None if the recordings start in one clean air, which gas then moves them away from."""
-    if any(each.row_labels is not None for each in recordings):
+    slow = setup.window_rows is None and setup.rate_hz * tuning.WINDOW_S < 2
+    if any(each.row_labels is not None for each in recordings) and not (slow and recordings[0].cycled):
         has_air = any(is_air(label) for each in recordings for label in labels_of(each))
         return None if has_air else "no row is labelled air"
     if setup.window_rows is not None:
         return None
     settle, rate_hz = settle_rows(setup.rate_hz), setup.rate_hz
     gases = [each for each in recordings if not is_air(each.label)]
-    if rate_hz * tuning.WINDOW_S < 2:
+    if slow:
         return f"a sample comes only every {1 / rate_hz:.3g} s"
     if (
         not gases
@@ -58,6 +61,27 @@ def why_no_onsets(recordings: Sequence[Recording], setup: Setup) -> str | None:
     if apart.any() and moved_further[apart].mean() < tuning.LEAST_MOVING_SHARE:
         return "the classes differ from the first row on, by more than the signal then moves"
     return None
+
+
+def in_sittings(recordings: Sequence[Recording]) -> list[Recording]:
+    """Logs that hold each class only once or twice, as a recording for each spell, so that all can be held out."""
+    counts = Counter(label for each in recordings for label in labels_of(each))
+    if min(counts.values()) >= tuning.FOLDS:
+        return list(recordings)
+    return [sitting for each in recordings for sitting in _sittings(each)]
+
+
+def _sittings(recording: Recording) -> list[Recording]:
+    if recording.row_labels is None:
+        return [recording]
+    sittings = []
+    for spell in spells(recording):
+        part = recording.rows(slice(spell.start, spell.stop))
+        times_s = part.row_times_s() - part.row_times_s()[0]
+        sittings.append(
+            replace(part, label=spell.label, row_labels=None, times_s=times_s, onsets_s=(), digest="")
+        )
+    return sittings
 
 
 def _furthest_move(values: Floats, settle: int, rate_hz: float) -> Floats:

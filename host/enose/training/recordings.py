@@ -13,7 +13,7 @@ from enose.training.exposures import Example, fit_exposures, labels_in
 from enose.training.holdout.parts import RecordingParts, in_pieces
 from enose.training.jobs import on_one_thread
 from enose.training.learner import check_classes
-from enose.training.no_onsets import fit_levels, why_no_onsets
+from enose.training.no_onsets import fit_levels, in_sittings, why_no_onsets
 from enose.training.options import TrainOptions
 from enose.training.scales import prepared_feed
 from enose.training.setup import Setup, set_up
@@ -44,7 +44,7 @@ def prepare(recordings: Sequence[Recording], options: TrainOptions) -> tuple[Set
         note = f"The model has no onsets, and names the air by its level alone, because {reason}."
         setup = replace(setup, trigger="none", notes=(*setup.notes, note))
     if setup.trigger == "none":
-        return setup, in_pieces(kept)
+        return setup, in_pieces(in_sittings(kept))
     check_classes([label for each in kept for label in labels_in(each, setup)], "recordings")
     return setup, kept
 

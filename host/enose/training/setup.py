@@ -71,6 +71,7 @@ def set_up(recordings: Sequence[Recording], options: TrainOptions) -> Setup:
         signal=signal,
         data_units=data_units,
         onset_s=onset_s,
+        heater_profile=next((each.heater_profile for each in recordings if each.heater_profile), None),
     )
     trigger: Literal["auto", "given", "none"] = (
         "given" if given else "none" if options.trigger == "none" else "auto"
@@ -80,6 +81,9 @@ def set_up(recordings: Sequence[Recording], options: TrainOptions) -> Setup:
 
 
 def _rate(recordings: Sequence[Recording], options: TrainOptions, board: Board | None) -> float:
+    cycle_rates = [each.rate_hz for each in recordings if each.from_steps and each.rate_hz]
+    if cycle_rates and board is None:
+        return float(np.median(cycle_rates))
     if options.reading.rate_hz is not None:
         rate_hz = options.reading.rate_hz
     else:

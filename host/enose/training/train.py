@@ -76,8 +76,10 @@ def _measured(model: Model, validation: Validation | None, notes: list[str], opt
     changes = {
         "validation": validation,
         "notes": (*notes, *model.training.notes),
-        # A manifest and a pattern say what those files held, and nothing of how to read others.
-        "reading": replace(options.reading, manifest=None, label_pattern=None),
+        # These say what those files held, and nothing of how to read others.
+        "reading": replace(
+            options.reading, manifest=None, label_pattern=None, sensors=None, heater_profile=None
+        ),
     }
     return replace(model, training=model.training.model_copy(update=changes))
 
