@@ -1,0 +1,53 @@
+"""The work that each chip is timed on: exposures in a row, each of them taught."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from enose.model import Model
+from enose.pipeline.outcome import Feed, Lesson
+from enose.prediction.targets.records import encode
+from enose.recordings import Recording
+
+# After a window, so that the lesson closes and readings are named by its example.
+_LINGER_S = 4
+# What timed.c and timed.py say that a record came to.
+KINDS = ("other", "step", "reading", "answer", "teach")
+
+
+class Call(NamedTuple):
+    kind: str
+    cost: float
+
+
+def taught_records(model: Model, recordings: Sequence[Recording], exposures: int) -> np.ndarray:
+    """A replay harness's records, a row each.
+
+    Each exposure starts one row further into its second, so that an answer also falls on a reading's row.
+    """
+    feeds = []
+    for recording in recordings:
+        feed = _taught(model, recording, len(feeds) % round(model.rate_hz))
+        if feed:
+            feeds.append(feed)
+        if len(feeds) == exposures:
+            break
+    return np.frombuffer(encode(feeds), np.int16).reshape(-1, 1 + feeds[0].codes.shape[1])
+
+
+def _taught(model: Model, recording: Recording, phase: int) -> Feed | None:
+    """Its onset is moved to that row of a second. None for a recording that gets no answer from an onset."""
+    whole = model.feed(recording)
+    first = next(iter(model.run(whole)), None)
+    if first is None or first.fault or first.slow:
+        return None
+    skipped = (first.onset - phase) % round(model.rate_hz)
+    end = first.onset + model.lanes[0].window.features.rows + round(_LINGER_S * model.rate_hz)
+    feed = Feed(whole.name, whole.codes[skipped:end], tuple(row - skipped for row in whole.triggers))
+    answer = next(iter(model.run(feed)), None)
+    if answer is None:
+        return None
+    exponent = model.exponent_of(recording.ppm) if recording.ppm and model.decimals is not None else 0
+    return replace(feed, lessons=(Lesson(answer.at, model.classes.index(recording.label), exponent),))

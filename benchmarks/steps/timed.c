@@ -1,0 +1,55 @@
+/* Obeys one of a replay harness's records, which the host has put in `record`, and says what that came to. */
+#include "enose_pipeline.h"
+
+enum { STEP, TRIGGER_AND_STEP, RESET, ZERO, AMOUNT, TEACH };
+enum { WAS_OTHER, WAS_STEP, WAS_READING, WAS_ANSWER, WAS_TEACH };
+
+int16_t record[1 + ENOSE_INPUTS];
+static enose_pipeline_t pipeline;
+static int16_t exponent;
+
+uint8_t obey(void)
+{
+    switch (record[0]) {
+    case RESET:
+        if (!pipeline.image.data) {
+            enose_pipeline_init(&pipeline, enose_model);
+        }
+        enose_pipeline_start(&pipeline, NULL);
+        return WAS_OTHER;
+    case AMOUNT:
+        exponent = record[1];
+        return WAS_OTHER;
+    case TEACH:
+        return enose_pipeline_teach_amount(&pipeline, (uint8_t)record[1], exponent) ? WAS_TEACH : WAS_OTHER;
+    case TRIGGER_AND_STEP:
+        enose_pipeline_trigger(&pipeline);
+        break;
+    }
+    if (enose_pipeline_step(&pipeline, record + 1) == ENOSE_EVENT_ANSWER) {
+        return WAS_ANSWER;
+    }
+    return pipeline.has_reading ? WAS_READING : WAS_STEP;
+}
+
+#ifdef __AVR__
+#include <avr/io.h>
+
+/* The host sets `waiting`, and reads the other two once it has been cleared. A count is 64 cycles. */
+volatile uint8_t waiting, kind;
+volatile uint16_t counts;
+
+int main(void)
+{
+    TCCR1B = _BV(CS11) | _BV(CS10);
+    for (;;) {
+        while (!waiting) {
+        }
+        __asm__ volatile("" ::: "memory"); /* `record` has changed */
+        const uint16_t began = TCNT1;
+        kind = obey();
+        counts = TCNT1 - began;
+        waiting = 0;
+    }
+}
+#endif
