@@ -29,7 +29,7 @@ class Measuring(layout.Amounts):
             self._maps.append(LinearMap(image, maps_at))
             maps_at = self._maps[-1].end
         table_at = image.find(window, layout.AMOUNT_TREES) + layout.amount_trees_table_at()
-        self._trees = Trees(memoryview(data)[table_at:])
+        self._trees = Trees(memoryview(data)[table_at:], 1)
         self._exponents = array("i", [0] * self.count)
         labels = [quantity.label for quantity in self._quantities]
         self.most_gases = max(labels.count(label) for label in labels)

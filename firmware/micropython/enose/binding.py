@@ -1,5 +1,7 @@
 """What the board contributes: which of its sensors are the model's channels, and what their codes mean."""
 
+from array import array
+
 from enose import layout
 from enose.image import Image
 
@@ -10,3 +12,5 @@ class Wiring(layout.Binding):
         super().__init__(image.data, section)
         wires_at = section + layout.binding_wires_at()
         self.wires = [layout.Wire(image.data, wires_at, c) for c in range(self.channels)]
+        self.tops = array("i", [wire.top for wire in self.wires])
+        self.gains = array("i", [wire.gain for wire in self.wires])

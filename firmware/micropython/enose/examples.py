@@ -5,8 +5,9 @@ from struct import unpack_from
 
 from enose import layout
 from enose.image import Image
-from enose.integer import clamp
+from enose.integer import clamp, zeros
 from enose.linear_map import LinearMap
+from enose.native import loops
 from enose.unit import Example, Lessons
 
 _EDGE = 127
@@ -29,7 +30,7 @@ class Space(layout.Space):
         self._centres = [
             array("b", unpack_from("<%db" % size, image.data, at + size * label)) for label in range(classes)
         ]
-        self._place = array("i", [0] * (size + 1))
+        self._outputs, self._place = zeros(size + 1), array("b", [0] * (size + 1))
         self.distance, self.taught, self.reached = 0, False, False
         self.start()
 
@@ -42,9 +43,9 @@ class Space(layout.Space):
         place = self._place
         if not self._placed:
             self._placed = True
-            self.map.apply(columns, place)
+            self.map.apply(columns, self._outputs)
             for k in range(len(place)):
-                place[k] = clamp(place[k], _EDGE)
+                place[k] = clamp(self._outputs[k], _EDGE)
         return place
 
     def can_name(self, place: array) -> bool:
@@ -124,8 +125,4 @@ def _most_spare(examples: list[Example], label: int) -> int:
 
 def _apart(point: array, other: array) -> int:
     """`point` may go on with its strength."""
-    total = 0
-    for k in range(len(other)):
-        difference = point[k] - other[k]
-        total += difference * difference
-    return total
+    return loops.apart(point, other, len(other))

@@ -3,7 +3,7 @@
 from array import array
 
 from enose import layout
-from enose.baseline import AVERAGE_BITS, Baseline, span
+from enose.baseline import Baselines
 from enose.features import Features
 from enose.heads import Heads
 from enose.health import Health
@@ -18,15 +18,14 @@ class Exposure:
         section = image.find(layout.EXPOSURE, layout.EXPOSURE)
         channels_at = section + layout.exposure_channels_at()
         self.settings = layout.ExposureSettings(image.data, section)
-        self.baselines = [Baseline(layout.Channel(image.data, channels_at, c)) for c in range(count)]
+        self.baselines = Baselines([layout.Channel(image.data, channels_at, c) for c in range(count)])
         self._votes = Votes(self.baselines)
         self._features = Features(image, self.settings, self.baselines, heads)
         self._health, self._heads = health, heads
         self.reset()
 
     def reset(self) -> None:
-        for baseline in self.baselines:
-            baseline.reset()
+        self.baselines.reset()
         self.peak = 0  # furthest that the signal has been from clean air
         self.interrupt()
 
@@ -71,18 +70,16 @@ class Exposure:
             self._settled += 1
         if self._since < LARGEST:
             self._since += 1
-        fast_shift = span(self.settings.fast_shift, self._settled)
-        slow_shift = span(self.settings.slow_shift, self._settled)
-        for c in range(len(frame)):
-            self.baselines[c].average(frame[c], fast_shift, slow_shift)
+        self.baselines.average(frame, self.settings, self._settled)
         self._votes.count(self.state == RECOVERING)
         self.peak = max(self.peak, self._votes.distance)
 
     def _start(self) -> None:
         from_clean_air = self.state == READY
-        for baseline in self.baselines:
-            if from_clean_air or (baseline.level - baseline.air) * baseline.channel.direction < 0:
-                baseline.air = baseline.level
+        level, air = self.baselines.level, self.baselines.air
+        for c in range(len(level)):
+            if from_clean_air or (level[c] - air[c]) * self.baselines.channels[c].direction < 0:
+                air[c] = level[c]
         if from_clean_air:
             self.peak = 0
         self.state, self._since, self._armed = MEASURING, 0, False
@@ -97,14 +94,14 @@ class Exposure:
 
     def _has_stuck_channel(self) -> bool:
         """A sensor that always responded in training is stuck if it holds one code while the others respond."""
-        move = 0
-        for baseline in self.baselines:
-            move += abs((baseline.fast >> AVERAGE_BITS) - baseline.level)
+        baselines, move = self.baselines, 0
+        for c in range(len(baselines.level)):
+            move += abs(baselines.above(c, baselines.level[c]))
         if move < self.settings.least_move:
             return False
         rows = self._since + self.settings.settle_rows
-        for c in range(len(self.baselines)):
-            if self.baselines[c].channel.lively and self._health.is_frozen(c, rows):
+        for c in range(len(baselines.level)):
+            if baselines.channels[c].lively and self._health.is_frozen(c, rows):
                 return True
         return False
 
@@ -113,9 +110,9 @@ class Exposure:
         settings, votes = self.settings, self._votes
         quiet = not settings.votes or votes.stirring < settings.votes
         always_follow = not settings.votes or self._settled <= settings.settle_rows
-        for c in range(len(self.baselines)):
+        for c in range(len(votes.calm)):
             if always_follow or votes.calm[c]:
-                self.baselines[c].follow()
+                self.baselines.follow(c)
         if self._settled == settings.settle_rows:
             self.state = READY
         if not quiet or self.state == WARMING:

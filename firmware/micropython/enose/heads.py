@@ -5,8 +5,8 @@ from array import array
 from enose import layout
 from enose.answer import Answer
 from enose.image import Image
-from enose.logarithm import Logarithms
 from enose.naming import Naming
+from enose.native import loops
 from enose.unit import Lessons
 
 
@@ -29,7 +29,7 @@ class Heads:
         self.naming = Naming(image, window, first_category)  # it also decides at which stage the answer comes
         self._number = 1 if first_category else 0  # of the window
         knee_at = image.find(window, layout.LOGARITHMS)
-        self._logarithms = Logarithms(layout.Logarithms(image.data, knee_at).knee if knee_at else 0)
+        self._knee = layout.Logarithms(image.data, knee_at).knee if knee_at else 0
         self.space = self.measuring = self.sight = None
         if image.find(window, layout.SPACE):
             from enose.examples import Space
@@ -55,8 +55,11 @@ class Heads:
         if self.measuring:
             self.measuring.start()
 
-    def take(self, column: int) -> None:
-        self.naming.scorer.take(self._logarithms.of(column))
+    def take(self, columns: array) -> None:
+        """The next few, of the kind that the loops take. They may be overwritten."""
+        if self._knee:
+            loops.take_logarithms(columns, len(columns), self._knee)
+        self.naming.scorer.take(columns)
 
     def stage(self) -> int:
         return self.naming.scorer.stage

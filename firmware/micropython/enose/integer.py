@@ -1,11 +1,19 @@
 """Limits that keep every intermediate a small integer, which 32-bit ports do not allocate."""
 
+from array import array
+
+from enose.native import loops
+
 LARGEST = 0x3FFFFFFF
 
-
-def clamp(value: int, limit: int) -> int:
-    return limit if value > limit else -limit if value < -limit else value
+clamp, saturate = loops.clamp, loops.saturate
 
 
-def saturate(value: int) -> int:
-    return 32767 if value > 32767 else -32767 if value < -32767 else value
+def zeros(count: int) -> array:
+    """Of the kind that the loops take."""
+    return array("i", [0] * count)
+
+
+def clear(values: array) -> None:
+    for k in range(len(values)):
+        values[k] = 0

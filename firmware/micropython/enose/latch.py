@@ -2,7 +2,6 @@
 
 from array import array
 
-from enose.baseline import AVERAGE_BITS
 from enose.exposure import Exposure
 from enose.window import READY
 
@@ -10,21 +9,20 @@ from enose.window import READY
 class Latch:
     def __init__(self, exposure: Exposure) -> None:
         self._exposure = exposure
-        self._air = array("h", [0] * len(exposure.baselines))  # before the gas
+        self._air = array("h", [0] * len(exposure.baselines.air))  # before the gas
         self._peak = 0  # furthest that the signal has been from it
 
     def set(self) -> None:
         self._peak = self._exposure.peak
         for c in range(len(self._air)):
-            self._air[c] = self._exposure.baselines[c].air
+            self._air[c] = self._exposure.baselines.air[c]
 
     def holds(self) -> bool:
         """For each healthy row while the alarm stands."""
         exposure, distance = self._exposure, 0
         for c in range(len(self._air)):
-            baseline = exposure.baselines[c]
-            moved = (baseline.fast >> AVERAGE_BITS) - self._air[c]
-            if moved * baseline.channel.direction >= 0:  # cleaner air is no gas
+            moved = exposure.baselines.above(c, self._air[c])
+            if moved * exposure.baselines.channels[c].direction >= 0:  # cleaner air is no gas
                 distance += abs(moved)
         self._peak = max(self._peak, distance)
         returned = 4 * distance <= self._peak or distance < exposure.settings.least_move

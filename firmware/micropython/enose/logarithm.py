@@ -2,6 +2,8 @@
 
 from micropython import const
 
+from enose.native import loops
+
 POWER_BITS = const(10)
 _LOG_BITS = const(12)
 _MOST_EXPONENT = const((30 << POWER_BITS) - 1)
@@ -11,38 +13,9 @@ _MANTISSA_ONE = const(1 << _MANTISSA_BITS)
 _CUBIC = (1289, 3706, 11389)
 
 
-def log2(value: int) -> int:
-    """In 4096ths, of a whole number from 1 up. Each squaring of the mantissa gives one more bit."""
-    result = _MANTISSA_BITS
-    while value >= 2 * _MANTISSA_ONE:
-        value >>= 1
-        result += 1
-    while value < _MANTISSA_ONE:
-        value <<= 1
-        result -= 1
-    for _ in range(_LOG_BITS):
-        value = value * value >> _MANTISSA_BITS
-        carry = value >> _MANTISSA_BITS + 1
-        result, value = 2 * result + carry, value >> carry
-    return result
-
-
-class Logarithms:
-    """Below the `knee`, where a column is mostly noise, they are linear. A knee of 0 leaves columns as they are."""
-
-    def __init__(self, knee: int) -> None:
-        self._knee, self._of_knee = knee, log2(knee or 1)
-
-    def of(self, column: int) -> int:
-        if not self._knee:
-            return column
-        size = log2(abs(column) + self._knee) - self._of_knee >> 1
-        return -size if column < 0 else size
-
-
 def exponent(amount: int) -> int:
     """The inverse of `power`, for a whole number from 1 up."""
-    return log2(amount) >> _LOG_BITS - POWER_BITS
+    return loops.log2(amount) >> _LOG_BITS - POWER_BITS
 
 
 def power(exponent: int) -> int:

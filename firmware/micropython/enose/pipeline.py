@@ -5,14 +5,15 @@ What only some models need is imported by those, since code is compiled into the
 
 from array import array
 
-from enose import counts, health, layout, row, signal, window
+from enose import counts, health, layout, signal, window
 from enose.answer import NONE, UNKNOWN, Answer
 from enose.binding import Wiring
 from enose.exposure import Exposure
 from enose.heads import Heads
 from enose.image import Image
-from enose.integer import LARGEST
+from enose.integer import LARGEST, zeros
 from enose.latch import Latch
+from enose.row import Row
 from enose.unit import Lessons, Unit
 
 EVENT_NONE, EVENT_ONSET, EVENT_ANSWER, EVENT_FAULT = 0, 1, 2, 3
@@ -38,10 +39,12 @@ class Pipeline:
         if image.find(0, layout.BINDING):
             self.wiring = Wiring(image)
             self._health = health.Health(self.wiring)
-            self._frame = array("h", [0] * self.wiring.channels)
+            self._frame = zeros(self.wiring.channels)
         for tag in (layout.ROW, layout.EXPOSURE):
             if image.find(tag, tag):
                 self._heads = Heads(image, tag, image.find(tag, layout.MAPS))
+        if image.find(layout.ROW, layout.ROW):
+            self._table = Row(image, self._heads)
         if image.find(layout.EXPOSURE, layout.EXPOSURE):
             self._exposure = Exposure(image, self.wiring.channels, self._health, self._heads)
         self.answer = self._onset_answer = self._heads.new_answer() if self._heads else Answer(0)
@@ -178,7 +181,7 @@ class Pipeline:
 
     def _step_table(self, columns: array) -> int:
         self._note_onset()
-        row.step(columns, self._heads)
+        self._table.step(columns)
         if self.teaching:
             self._heads.see()
         return self._finish_stage()

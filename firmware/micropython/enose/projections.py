@@ -6,6 +6,7 @@ from struct import unpack_from
 from enose import layout
 from enose.image import Image
 from enose.integer import LARGEST, saturate
+from enose.native import loops
 
 
 class _Stage(layout.Projection):
@@ -13,8 +14,8 @@ class _Stage(layout.Projection):
         super().__init__(data, at)
         self.biases = array("i", unpack_from("<%di" % self.sums, data, at + layout.projections_biases_at()))
         self.totals = array("i", self.biases)
-        self.shifts_at = at + layout.projections_shifts_at(self.sums)
-        self.weights_at = at + layout.projections_weights_at(self.sums, self.columns)
+        self.shifts = memoryview(data)[at + layout.projections_shifts_at(self.sums) :]
+        self.weights = memoryview(data)[at + layout.projections_weights_at(self.sums, self.columns) :]
         self.end = at + layout.projections_end(self.sums, self.columns, self.weight_bytes)
 
 
@@ -22,7 +23,7 @@ class Projections:
     """Does nothing for a model that has none."""
 
     def __init__(self, image: Image, window: int, stages: int, classes: int) -> None:
-        self._image, self._classes, self._stages = image, classes, []
+        self._classes, self._stages = classes, []
         at = image.find(window, layout.PROJECTIONS)
         for _ in range(stages if at else 0):
             self._stages.append(_Stage(image.data, at))
@@ -30,22 +31,15 @@ class Projections:
 
     def start(self) -> None:
         for stage in self._stages:
-            for k in range(stage.sums):
-                stage.totals[k] = stage.biases[k]
+            loops.copy(stage.totals, stage.sums, stage.biases)
 
-    def add(self, column: int, value: int) -> None:
-        """Add column number `column` to every stage that reads it."""
-        image = self._image
-        data = image.data
+    def add(self, first: int, values: array) -> None:
+        """Add the columns from number `first` on to every stage that reads them."""
         for stage in self._stages:
-            if column >= stage.columns:
-                continue
-            totals, width, shift = stage.totals, stage.weight_bytes, data[stage.shifts_at + column]
-            at = stage.weights_at + column * stage.sums * width
-            for k in range(stage.sums):
-                weight = image.int16(at) if width == 2 else (data[at] ^ 0x80) - 0x80
-                totals[k] += weight * value >> shift
-                at += width
+            end, width = min(first + len(values), stage.columns), stage.weight_bytes
+            loops.add_products(
+                stage.totals, stage.sums, values, first, end, stage.weights, width, stage.shifts
+            )
 
     def finish(self, index: int, x: array, slot: int) -> None:
         """A class scores as its best prototype. Its feature, from `x[slot]` on, is that less its best rival's."""

@@ -5,6 +5,8 @@ from struct import unpack_from
 
 from enose import layout
 from enose.image import Image
+from enose.integer import clear, zeros
+from enose.native import loops
 from enose.projections import Projections
 from enose.trees import Trees
 
@@ -19,25 +21,26 @@ class Scorer:
         self.rows = [
             layout.Stage(data, section + layout.stages_stages_at(), k).rows for k in range(shape.count)
         ]
-        self._kept = unpack_from("<%dH" % shape.kept, data, section + layout.stages_kept_at(shape.count))
+        kept_at = section + layout.stages_kept_at(shape.count)
+        self._kept = array("i", unpack_from("<%dH" % shape.kept, data, kept_at))
         self._projections = Projections(image, window, shape.count, shape.classes)
-        self._trees = Trees(memoryview(data)[image.find(window, layout.TREES) + layout.trees_table_at() :])
+        table_at = image.find(window, layout.TREES) + layout.trees_table_at()
+        self._trees = Trees(memoryview(data)[table_at:], shape.count)
         amounts = image.find(window, layout.AMOUNTS)
         estimates = layout.Amounts(data, amounts).count if amounts else 0
-        self.x = array("h", [0] * (shape.kept + shape.count * self.classes + estimates))
+        self.x = zeros(shape.kept + shape.count * self.classes + estimates)
         self.start()
 
     def start(self) -> None:
         self.stage = self._column = self._slot = 0
         self._projections.start()
 
-    def take(self, column: int) -> None:
-        if self._slot < len(self._kept) and self._kept[self._slot] == self._column:
-            self.x[self._slot] = column
-            self._slot += 1
+    def take(self, columns: array) -> None:
+        first, end = self._column, self._column + len(columns)
+        self._slot = loops.keep_columns(self.x, self._slot, len(self._kept), self._kept, columns, first, end)
         if self.stage < self.stages:
-            self._projections.add(self._column, column)
-        self._column += 1
+            self._projections.add(first, columns)
+        self._column = end
 
     def stop(self) -> None:
         """No later stage is wanted. Columns are still kept."""
@@ -47,7 +50,6 @@ class Scorer:
         """Add this stage's trees to the earlier stages' `scores`, and move on to the next."""
         self._projections.finish(self.stage, self.x, len(self._kept) + self.stage * self.classes)
         if self.stage == 0:
-            for k in range(len(scores)):
-                scores[k] = 0
+            clear(scores)
         self._trees.add(self.stage, self.x, scores)
         self.stage += 1

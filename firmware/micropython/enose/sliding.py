@@ -5,8 +5,9 @@ from array import array
 from enose import layout
 from enose.heads import Heads
 from enose.image import Image
-from enose.integer import saturate
+from enose.integer import clear, saturate, zeros
 from enose.levels import compress, level_of
+from enose.native import loops
 
 _FADING_SHIFT = 2
 _MOST_PACE = 255
@@ -23,8 +24,8 @@ class Sliding:
         self.channels = [
             layout.Level(image.data, section + layout.sliding_levels_at(), c) for c in range(count)
         ]
-        self.levels, self.responses = array("i", [0] * count), array("h", [0] * count)
-        self._sums, self._short, self._long = (array("i", [0] * count) for _ in range(3))
+        self.levels, self.responses, self._sums, self._short, self._long = (zeros(count) for _ in range(5))
+        self._columns = zeros(3 * count if self.settings.trend else count)
         self.steady, self.pace = False, 0
         self.reset()
 
@@ -37,8 +38,7 @@ class Sliding:
     def step(self, frame: array | None) -> bool:
         """Take a row, or None for one at fault. True if it ends a reading."""
         if frame is not None:
-            for c in range(len(frame)):
-                self._sums[c] += frame[c]
+            loops.add(self._sums, len(frame), frame)
         self._summed += 1
         self._row = (self._row + 1) % self.settings.period_rows
         return self._row == 0
@@ -70,12 +70,17 @@ class Sliding:
         self.pace = min((abs(growth) << 4) // ((responses >> 4) + 1), _MOST_PACE)
 
     def give(self, heads: Heads) -> None:
-        heads.start()
+        columns, trend = self._columns, self.settings.trend
         for c in range(len(self.levels)):
-            heads.take(compress(self.responses[c], self.settings.knee))
-            if self.settings.trend:
-                heads.take(self._lead(c))
-                heads.take(saturate((self._short[c] >> _AVERAGE_BITS) - (self._long[c] >> _AVERAGE_BITS)))
+            at = 3 * c if trend else c
+            columns[at] = compress(self.responses[c], self.settings.knee)
+            if trend:
+                columns[at + 1] = self._lead(c)
+                columns[at + 2] = saturate(
+                    (self._short[c] >> _AVERAGE_BITS) - (self._long[c] >> _AVERAGE_BITS)
+                )
+        heads.start()
+        heads.take(columns)
 
     def _measure(self) -> None:
         for c in range(len(self.levels)):
@@ -90,5 +95,4 @@ class Sliding:
 
     def _clear_sums(self) -> None:
         self._summed = 0
-        for c in range(len(self._sums)):
-            self._sums[c] = 0
+        clear(self._sums)

@@ -4,11 +4,10 @@ from array import array
 
 from enose import layout
 from enose.image import Image
-from enose.integer import clamp
+from enose.integer import zeros
+from enose.native import loops
 
 _SHAPE_ONE = 4096
-_PRODUCT_SHIFT = 4
-_DEVIATION_LIMIT = 4095
 
 
 class _Stage(layout.Unknown):
@@ -31,7 +30,7 @@ class Unknown:
         for _ in range(stages):
             self._stages.append(_Stage(image.data, at, classes))
             at = self._stages[-1].end
-        self._offsets = array("h", [0] * max(stage.probes for stage in self._stages))
+        self._offsets = zeros(max(stage.probes for stage in self._stages))
 
     def is_near(self, index: int, x: array, best: int, lenient: bool) -> bool:
         """`x` is the trees' input."""
@@ -39,14 +38,7 @@ class Unknown:
         strength = self._find_offsets(stage, x, best)
         if stage.limits and not stage.limits[best].least <= strength <= stage.limits[best].most:
             return False
-        at, distance = stage.whitening_at, 0
-        for i in range(stage.probes):
-            deviation = 0
-            for j in range(i + 1):
-                deviation += image.int16(at) * offsets[j] >> _PRODUCT_SHIFT
-                at += 2
-            deviation = clamp(deviation >> stage.shift, _DEVIATION_LIMIT)
-            distance += deviation * deviation
+        distance = loops.whitened_length(offsets, stage.probes, image.data, stage.whitening_at, stage.shift)
         return (distance >> 2 if lenient else distance) <= stage.limit
 
     def _find_offsets(self, stage: _Stage, x: array, best: int) -> int:

@@ -1,5 +1,6 @@
 """The files of a MicroPython board: the runtime as it is written, the wiring, and the packed model."""
 
+import re
 from importlib.resources import files
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -34,6 +35,9 @@ def device_files(model: Model | None, board: Board) -> dict[str, bytes]:
     for source in sorted((SOURCES / "enose").iterdir(), key=lambda source: source.name):
         if source.name.endswith(".py"):
             found[f"enose/{source.name}"] = source.read_bytes()
+    found["enose/loops_viper.py"] = re.sub(
+        rb"(?m)^def ", rb"@micropython.viper\ndef ", found["enose/loops.py"]
+    )
     found["enose/board.py"] = _board_module(model, board).encode()
     if model is not None:
         found[MODEL_FILE] = model.image.data

@@ -30,7 +30,7 @@ def test_each_micropython_project_compiles_with_mpy_cross(tmp_path, name, archit
     sources = list((tmp_path / "project").rglob("*.py"))
     assert len(sources) > 20
     for source in sources:
-        if name == "pico-ads1115" or source.stem in ("board", "trees_viper"):
+        if name == "pico-ads1115" or source.stem in ("board", "loops_viper"):
             command = [tool("mpy-cross"), f"-march={architecture}", "-o", tmp_path / "out.mpy", source]
             subprocess.run(command, check=True)
 

@@ -1,0 +1,221 @@
+"""The pipeline's inner loops. Reach them through native.py, which has them compiled if it can.
+
+They must mean the same as plain Python and as viper. So a `ptr32` is an `array("i")`, a `ptr8` is bytes, lengths are
+passed, and the only calls are to each other, inside `int()`. Older vipers have no unary minus and no `not`.
+"""
+
+from micropython import const
+
+_INT16_MAX = const(0x7FFF)
+_LARGEST = const(0x3FFFFFFF)
+_GAIN_BITS = const(14)
+_AVERAGE_BITS = const(12)
+_RELATIVE_BITS = const(11)
+_DIFFERENCE_UNIT = const(256)
+_BY_SIGNAL = const(2)
+_LAG_BITS = const(14)
+_TAUS = const(3)
+_SUMMARY_COLUMNS = const(2 + 2 * _TAUS)
+_LOG_BITS = const(12)
+_MANTISSA_BITS = const(14)
+_MANTISSA_ONE = const(1 << _MANTISSA_BITS)
+_WHITENED_SHIFT = const(4)
+_MOST_DEVIATION = const(4095)
+
+
+def clamp(value: int, limit: int) -> int:
+    if value > limit:
+        return limit
+    return value if value + limit >= 0 else 0 - limit
+
+
+def saturate(value: int) -> int:
+    if value > _INT16_MAX:
+        return _INT16_MAX
+    return value if value >= -_INT16_MAX else -_INT16_MAX
+
+
+def log2(value: int) -> int:
+    """In 4096ths, of a whole number from 1 up. Each squaring of the mantissa gives one more bit."""
+    result = _MANTISSA_BITS
+    while value >= 2 * _MANTISSA_ONE:
+        value >>= 1
+        result += 1
+    while value < _MANTISSA_ONE:
+        value <<= 1
+        result -= 1
+    for _ in range(_LOG_BITS):
+        value = value * value >> _MANTISSA_BITS
+        carry = value >> _MANTISSA_BITS + 1
+        result = 2 * result + carry
+        value >>= carry
+    return result
+
+
+def take_logarithms(columns: ptr32, count: int, knee: int):
+    """In 2048ths, with each column's sign. Below the `knee`, where a column is mostly noise, they are linear."""
+    of_knee = int(log2(knee))
+    for k in range(count):
+        sign = -1 if columns[k] < 0 else 1
+        columns[k] = sign * (int(log2(sign * columns[k] + knee)) - of_knee >> 1)
+
+
+def gather(into: ptr32, count: int, values: ptr32, places: ptr32):
+    for k in range(count):
+        into[k] = values[places[k]]
+
+
+def copy(into: ptr32, count: int, values: ptr32):
+    for k in range(count):
+        into[k] = values[k]
+
+
+def add(sums: ptr32, count: int, values: ptr32):
+    for k in range(count):
+        sums[k] += values[k]
+
+
+def scale_codes(frame: ptr32, count: int, tops: ptr32, gains: ptr32):
+    for c in range(count):
+        frame[c] = int(saturate(int(clamp(frame[c], tops[c])) * gains[c] >> _GAIN_BITS))
+
+
+def codes_to_ohms(frame: ptr32, count: int, tops: ptr32, gains: ptr32):
+    """Rs = RL (Vc - Vout) / Vout, where `top` is the code for Vc and `gain` is RL."""
+    for c in range(count):
+        across_load = frame[c] if frame[c] > 0 else 1
+        across_sensor = tops[c] - across_load
+        if across_sensor <= 0:
+            frame[c] = 0
+        elif across_sensor > _LARGEST // gains[c]:
+            frame[c] = _INT16_MAX
+        else:
+            frame[c] = int(saturate(gains[c] * across_sensor // across_load))
+
+
+def average(means: ptr32, count: int, frame: ptr32, shift: int):
+    for c in range(count):
+        means[c] += (frame[c] << _AVERAGE_BITS) - means[c] >> shift
+
+
+def vote(
+    tally: ptr32, calm: ptr8, count: int, fast: ptr32, slow: ptr32, air: ptr32, rules: ptr32, recovering: bool
+):
+    """`rules` are each channel's floor, relative part and direction. `tally` becomes distance, over and stirring."""
+    distance = over = stirring = 0
+    for c in range(count):
+        floor, relative, direction = rules[3 * c], rules[3 * c + 1], rules[3 * c + 2]
+        level = slow[c] >> _AVERAGE_BITS
+        from_air = (fast[c] >> _AVERAGE_BITS) - air[c]
+        distance += from_air if from_air > 0 else 0 - from_air
+        # Motion and thresholds are in sixteenths of a unit of signal.
+        limit = floor + ((level if level > 0 else 0 - level) * relative >> _RELATIVE_BITS)
+        moved = fast[c] - slow[c] >> _AVERAGE_BITS - 4
+        heading = direction if direction else 1 if moved > 0 else -1
+        moved *= heading
+        calm[c] = 1 if 2 * moved <= limit else 0
+        stirring += 1 - calm[c]
+        # Where gases move a channel either way, only its heading tells a recovery from an onset.
+        returning = recovering and direction == 0 and 16 * heading * from_air <= limit
+        if moved > limit:
+            over += 0 if returning else 1
+    tally[0], tally[1], tally[2] = distance, over, stirring
+
+
+def respond(responses: ptr32, count: int, baselines: ptr32, frame: ptr32, gains: ptr32, divisor: int):
+    for c in range(count):
+        unit = _DIFFERENCE_UNIT if divisor == 0 else frame[c] if divisor == _BY_SIGNAL else baselines[c]
+        size = unit if unit > 0 else 1 if unit == 0 else 0 - unit
+        responses[c] = int(saturate(int(saturate(frame[c] - baselines[c])) * gains[c] // size))
+
+
+def summarise(summaries: ptr32, count: int, lagged: ptr32, responses: ptr32, tau_rows: ptr32):
+    """A channel's summary is its peak, a place for its mean, and the least and the most of each slope.
+
+    An exponential average of the slope is, but for its scale, the response less its lagged average.
+    """
+    for c in range(count):
+        response, at = responses[c], c * _SUMMARY_COLUMNS
+        size = response if response > 0 else 0 - response
+        if size > summaries[at]:
+            summaries[at] = size
+        for k in range(_TAUS):
+            lead = (response << _LAG_BITS) - lagged[c * _TAUS + k]
+            lagged[c * _TAUS + k] += lead // tau_rows[k]
+            slope = int(saturate(lead >> _LAG_BITS + 1))
+            at += 2
+            if slope < summaries[at]:
+                summaries[at] = slope
+            if slope > summaries[at + 1]:
+                summaries[at + 1] = slope
+
+
+def keep_columns(x: ptr32, slot: int, slots: int, kept: ptr32, columns: ptr32, first: int, end: int) -> int:
+    """`columns` are those from `first` to `end`. Fills `x` from `slot` on, and returns the next slot."""
+    while slot < slots and kept[slot] < end:
+        x[slot] = columns[kept[slot] - first]
+        slot += 1
+    return slot
+
+
+def add_products(
+    sums: ptr32, outputs: int, values: ptr32, first: int, end: int, weights: ptr8, width: int, shifts: ptr8
+):
+    """`values` are the columns from `first` to `end`. Each has a shift, and a weight of `width` bytes for each sum."""
+    at = first * outputs * width
+    for column in range(first, end):
+        value, shift = values[column - first], shifts[column]
+        for k in range(outputs):
+            weight = (weights[at + width - 1] ^ 0x80) - 0x80
+            if width == 2:
+                weight = weight << 8 | weights[at]
+            sums[k] += weight * value >> shift
+            at += width
+
+
+def sum_rules(table: ptr8, rule: int, end: int, x: ptr32, widths: ptr8, base: int, fields: ptr32) -> int:
+    """As trees.py describes. `fields` is room for four. None is over 23 bits, so every value is a small int."""
+    zero = 1 << widths[3] - 1
+    total = 0
+    while rule < end:
+        start, inverted = rule, table[rule] & 1
+        word, held = table[rule] >> 1, 7
+        for k in range(4):
+            bits = widths[k]
+            while held < bits:
+                rule += 1
+                word |= table[rule] << held
+                held += 8
+            fields[k] = word & (1 << bits) - 1
+            word >>= bits
+            held -= bits
+        rule += 1
+        below = 1 if x[fields[0]] < base + fields[1] else 0
+        if below != inverted:
+            total += fields[3] - zero
+        else:
+            rule += fields[2] * (rule - start)
+    return total
+
+
+def whitened_length(offsets: ptr32, count: int, data: ptr8, at: int, shift: int) -> int:
+    """The offsets' squared length, once the lower triangle of int16 weights from `data[at]` has whitened them."""
+    length = 0
+    for i in range(count):
+        deviation = 0
+        for j in range(i + 1):
+            weight = (data[at + 1] ^ 0x80) - 0x80 << 8 | data[at]
+            deviation += weight * offsets[j] >> _WHITENED_SHIFT
+            at += 2
+        deviation = int(clamp(deviation >> shift, _MOST_DEVIATION))
+        length += deviation * deviation
+    return length
+
+
+def apart(point: ptr8, other: ptr8, count: int) -> int:
+    """The squared distance between two `array("b")`, whose bytes viper reads as unsigned."""
+    total = 0
+    for k in range(count):
+        gap = (point[k] + 0x80 & 0xFF) - (other[k] + 0x80 & 0xFF)
+        total += gap * gap
+    return total
