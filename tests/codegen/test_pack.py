@@ -34,11 +34,11 @@ int main(void) {
 MICROPYTHON_MAIN = """
 import json, micropython
 from array import array
-from device.trees import Trees
+from enose.trees import Trees
 table, rows, outputs = json.load(open("job.json"))
-trees = Trees(memoryview(bytes([0] + table))[1:])
+trees = Trees(memoryview(bytes([0] + table))[1:], 3)
 for row in rows:
-    x, scores = array("h", row), array("i", [0] * outputs)
+    x, scores = array("i", row), array("i", [0] * outputs)
     for stage in range(3):
         micropython.heap_lock()
         trees.add(stage, x, scores)
@@ -81,12 +81,9 @@ def test_c_walker_gives_xgboost_scores_after_every_stage(packed, tmp_path):
     assert list(map(int, run_program([tmp_path / "a.out"], stdin=rows.tobytes()).split())) == expected
 
 
-@pytest.mark.parametrize("files", ["trees*.py", "trees.py"], ids=["viper", "plain"])
-def test_micropython_walker_gives_xgboost_scores_without_allocating(packed, files, tmp_path):
+def test_micropython_walker_gives_xgboost_scores_without_allocating(packed, tmp_path):
     table, rows, expected = packed
-    (tmp_path / "device").mkdir()
-    for path in (ROOT / "firmware/micropython/enose").glob(files):
-        shutil.copy(path, tmp_path / "device")
+    shutil.copytree(ROOT / "firmware/micropython/enose", tmp_path / "enose")
     job = [list(table.data), rows.tolist(), table.c_defines["ENOSE_TREES_OUTPUTS"]]
     (tmp_path / "job.json").write_text(json.dumps(job))
     printed = run_program([tool("micropython"), "-c", MICROPYTHON_MAIN], cwd=tmp_path)
