@@ -225,7 +225,7 @@ static inline void enose_read_binding(enose_binding_t *into, const uint8_t *arra
 typedef struct {
     int32_t gain; /* from code to signal; for ohms, the load */
     int32_t top; /* the largest code that is converted; for ohms, the supply's code */
-    int16_t open_code; /* at or below this the sensor is open */
+    int16_t open_code; /* at or below this the sensor is open; -1: it checks itself, and is never stuck */
     int16_t short_code; /* at or above this it is shorted */
     uint8_t input; /* the sensor's place in a row of codes */
 } enose_wire_t;

@@ -12,7 +12,7 @@
 #include "enose_keeper.h"
 #include "enose_pipeline.h"
 
-#if ENOSE_INPUTS != ENOSE_SENSORS || ENOSE_WITH_SLIDING != ENOSE_HAS_READINGS
+#if ENOSE_INPUTS != ENOSE_ROW_CODES || ENOSE_WITH_SLIDING != ENOSE_HAS_READINGS
 #error "enose_model.h and enose_board.h are for different models: run enose build again"
 #endif
 

@@ -138,11 +138,11 @@ static enose_word_t feed(enose_device_t *device, words_t *words, bool ends_row)
     }
     device->held_codes = 0;
     do {
-        if (count == ENOSE_SENSORS || !take_number(words, &device->codes[count++])) {
+        if (count == ENOSE_ROW_CODES || !take_number(words, &device->codes[count++])) {
             return ENOSE_WORD_ARGUMENT;
         }
     } while (more(words));
-    if (ends_row != (count == ENOSE_SENSORS)) {
+    if (ends_row != (count == ENOSE_ROW_CODES)) {
         return ENOSE_WORD_ARGUMENT;
     }
     if (ends_row) {

@@ -49,8 +49,8 @@ void enose_control_say_sample(enose_device_t *device)
 {
     enose_outbox_begin(&device->outbox, ENOSE_MESSAGE_SAMPLE);
     enose_outbox_put(&device->outbox, sample_number(device));
-    enose_outbox_put_byte(&device->outbox, ENOSE_SENSORS);
-    for (uint8_t i = 0; i < ENOSE_SENSORS; i++) {
+    enose_outbox_put_byte(&device->outbox, ENOSE_ROW_CODES);
+    for (uint8_t i = 0; i < ENOSE_ROW_CODES; i++) {
         enose_outbox_put_short(&device->outbox, device->codes[i]);
     }
     enose_outbox_end(&device->outbox);

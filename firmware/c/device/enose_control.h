@@ -3,6 +3,7 @@
 #define ENOSE_CONTROL_H
 
 #include "enose_classifier.h"
+#include "enose_cycle.h"
 #include "enose_heaters.h"
 #include "enose_outbox.h"
 #include "enose_panel.h"
@@ -60,10 +61,13 @@ typedef struct {
     enose_sequence_t sequence;
     enose_panel_t panel;
     enose_heaters_t heaters;
+#if ENOSE_HAS_CYCLE
+    enose_cycle_t cycle;
+#endif
     enose_outbox_t outbox;
     uint8_t line[ENOSE_LINE_BYTES + 1]; /* with a newline after it */
 
-    int16_t codes[ENOSE_SENSORS];
+    int16_t codes[ENOSE_ROW_CODES];
     enose_classifier_t classifier;
 } enose_device_t;
 

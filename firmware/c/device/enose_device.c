@@ -28,7 +28,7 @@ static ENOSE_ONE_COPY bool has_ended(const enose_device_t *device, uint32_t *beg
     return true;
 }
 
-static bool is_button_down(const enose_device_t *device)
+static inline bool is_button_down(const enose_device_t *device)
 {
     return ENOSE_ASK(ENOSE_PORT_OF(device), button_down);
 }
@@ -108,6 +108,9 @@ static void tick_keeping(enose_device_t *device)
 static ENOSE_APART void tick(enose_device_t *device)
 {
     enose_heaters_tick(&device->heaters, ENOSE_PORT_OF(device));
+#if ENOSE_HAS_CYCLE
+    enose_cycle_tick(&device->cycle);
+#endif
     enose_panel_tick(&device->panel, ENOSE_PORT_OF(device), device->state, enose_control_is_stale(device),
                      enose_control_expects(device));
     if (device->warmup_ticks > 1) {
@@ -130,6 +133,83 @@ static ENOSE_APART void tick(enose_device_t *device)
     }
 }
 
+static void start_scan(enose_device_t *device)
+{
+    ENOSE_ASK(ENOSE_PORT_OF(device), scan_start);
+    device->scan_began_us = clock_us(device); /* not now_us, which catching up may have left behind */
+    device->scanning = true;
+}
+
+static void stream_sample(enose_device_t *device)
+{
+    if (device->streaming && enose_outbox_has_room(&device->outbox)) {
+        enose_control_say_sample(device);
+    }
+}
+
+#if ENOSE_HAS_CYCLE
+
+/* The heaters are kept in a step until it has been read. */
+static bool holds_ticks(const enose_device_t *device)
+{
+    return enose_cycle_is_due(&device->cycle);
+}
+
+/* `lost` is the count of the fault that has spoilt the step, or NULL. The first whole cycle ends that fault. */
+static bool end_step(enose_device_t *device, uint8_t *lost)
+{
+    const bool is_last = enose_cycle_end_step(&device->cycle, !lost);
+
+    device->scanning = false;
+    device->next_sample += is_last;
+    if (device->fed) {
+        return false;
+    }
+    if (lost) {
+        enose_control_lose_sample(device, lost);
+    }
+    if (!is_last || !device->cycle.is_whole) {
+        return false;
+    }
+    memcpy(device->codes, device->cycle.row, sizeof device->codes);
+    device->bus_samples = device->missed_samples = 0;
+    stream_sample(device);
+    if (is_paused(device)) {
+        enose_control_report(device);
+        return false;
+    }
+    return enose_control_step(device);
+}
+
+static void begin_scan_if_due(enose_device_t *device)
+{
+    device->was_busy = false;
+    if (!enose_cycle_is_due(&device->cycle)) {
+        return;
+    }
+    if (enose_cycle_is_on_time(&device->cycle, clock_us(device) - device->tick_began_us)) {
+        start_scan(device);
+    } else {
+        end_step(device, &device->missed_samples);
+    }
+}
+
+static bool end_scan(enose_device_t *device)
+{
+    if (ENOSE_CALL(ENOSE_PORT_OF(device), scan_read, device->cycle.scan)) {
+        return end_step(device, NULL);
+    }
+    return has_ended(device, &device->scan_began_us, SCAN_DEADLINE_US + 1) && end_step(device, &device->bus_samples);
+}
+
+#else
+
+static bool holds_ticks(const enose_device_t *device)
+{
+    (void)device;
+    return false;
+}
+
 static void step_sequence(enose_device_t *device)
 {
     if (ENOSE_REPEAT_SEQUENCE && device->sequence.phase == ENOSE_WORD_IDLE && !enose_control_has_hole(device)) {
@@ -148,9 +228,8 @@ static void step_sequence(enose_device_t *device)
     }
 }
 
-static void begin_period_if_due(enose_device_t *device)
+static void begin_scan_if_due(enose_device_t *device)
 {
-    const enose_port_t *port = ENOSE_PORT_OF(device);
     bool is_due = false, is_late = false;
 
     while (has_ended(device, &device->period_began_us, ENOSE_PERIOD_US)) {
@@ -179,9 +258,7 @@ static void begin_period_if_due(enose_device_t *device)
     if (ENOSE_HAS_SEQUENCE) {
         step_sequence(device);
     }
-    ENOSE_ASK(port, scan_start);
-    device->scan_began_us = clock_us(device); /* not now_us, which catching up may have left behind */
-    device->scanning = true;
+    start_scan(device);
 }
 
 static void count_down(uint8_t *samples)
@@ -201,9 +278,7 @@ static bool end_scan(enose_device_t *device)
         return false;
     }
     device->scanning = false;
-    if (device->streaming && enose_outbox_has_room(&device->outbox)) {
-        enose_control_say_sample(device);
-    }
+    stream_sample(device);
     if (enose_control_has_hole(device)) {
         count_down(&device->bus_samples);
         count_down(&device->missed_samples);
@@ -212,6 +287,8 @@ static bool end_scan(enose_device_t *device)
     }
     return !is_paused(device) && enose_control_step(device);
 }
+
+#endif
 
 void enose_device_init(enose_device_t *device, const enose_port_t *port)
 {
@@ -232,6 +309,9 @@ void enose_device_init(enose_device_t *device, const enose_port_t *port)
     device->button_ticks = ROUND_TICKS; /* one that is held from power-on may be stuck */
 #endif
     enose_heaters_init(&device->heaters);
+#if ENOSE_HAS_CYCLE
+    enose_cycle_init(&device->cycle);
+#endif
     enose_classifier_init(&device->classifier, ENOSE_PORT_OF(device));
     if (device->classifier.usable) {
         device->outbox.labels = enose_classifier_label(&device->classifier, 0);
@@ -245,7 +325,7 @@ void enose_device_init(enose_device_t *device, const enose_port_t *port)
 static void keep_time(enose_device_t *device)
 {
     device->now_us = clock_us(device);
-    while (has_ended(device, &device->tick_began_us, ENOSE_TICK_US)) {
+    while (!holds_ticks(device) && has_ended(device, &device->tick_began_us, ENOSE_TICK_US)) {
         tick(device);
     }
 }
@@ -287,7 +367,7 @@ bool enose_device_serve(enose_device_t *device, bool talks)
         keep_time(device); /* so that what an erase has taken counts against the period that made it */
     }
     if (!device->scanning && !answered) {
-        begin_period_if_due(device);
+        begin_scan_if_due(device);
     }
     if (device->heartbeat_ticks == ENOSE_TICKS_PER_S && enose_outbox_has_room(&device->outbox)) {
         enose_control_say_state(device);

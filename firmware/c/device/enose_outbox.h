@@ -9,7 +9,7 @@
 /* Samples and commands are only taken on while the backlog is this small. The rest of the queue is then
  * enough for one of them and for all that a period can report, so answers and faults are not crowded out. */
 #define ENOSE_OUTBOX_BACKLOG 24
-#define ENOSE_OUTBOX_SAMPLE_BYTES (7 + 3 * ENOSE_SENSORS)
+#define ENOSE_OUTBOX_SAMPLE_BYTES (7 + 3 * ENOSE_ROW_CODES)
 #define ENOSE_OUTBOX_AMOUNTS_BYTES (ENOSE_WITH_AMOUNTS * (2 + 17 * ENOSE_GASES))
 #define ENOSE_OUTBOX_READING_BYTES (ENOSE_HAS_READINGS * (26 + ENOSE_OUTBOX_AMOUNTS_BYTES))
 #define ENOSE_OUTBOX_REPORT_BYTES (94 + 6 * ENOSE_WITH_SPACE + 4 * ENOSE_SCORES + ENOSE_OUTBOX_AMOUNTS_BYTES)

@@ -39,11 +39,12 @@ class Device:
         if has_hook:
             from enose.hook import Hook
 
-            self._hook = Hook(self.pipeline, self.say, board.PERIOD_US)
+            self._hook = Hook(self.pipeline, self.say, board.SLACK_US)
         self.codes = array("h", bytes(2 * len(board.SENSORS)))
         self.streaming = self.fed = False
         self._commands = Commands(self)
-        self._converter = board.converter()
+        self._converter = None if board.PER_CYCLE else board.converter()
+        self._cycle = None
         self._panel = Panel(board.LED, board.ALARM, board.FAULT, board.CLASSES, board.BUTTON)
         self._sequence = Sequence(board.SEQUENCE, board.PUMP, board.VALVE)
         self._has_sequence, self._repeats = bool(board.SEQUENCE), board.REPEAT_SEQUENCE
@@ -61,14 +62,17 @@ class Device:
         self._tick(0)
         now_us = ticks_us()
         self._heaters = Heaters(board.HEATERS, now_us)
-        self._sample_clock = Clock(board.PERIOD_US, now_us)
+        if board.PER_CYCLE:
+            self._sample_clock = self._converter = self._cycle = board.cycle(now_us)
+        else:
+            self._sample_clock = Clock(board.PERIOD_US, now_us)
         self._slow_clock = Clock(1_000_000 // TICKS_PER_S, now_us)
 
     def poll(self) -> None:
         """Do what is due, then sleep until the next deadline or command: a tenth of a second at most."""
         now_us = ticks_us()
         ticks, periods = self._slow_clock.due(now_us), self._sample_clock.due(now_us)
-        self._heaters.poll(now_us)
+        self._heaters.poll(now_us)  # after a cycle has read the step that this ends
         if ticks:
             self._tick(ticks)
         if periods:
@@ -318,7 +322,7 @@ class Device:
         if self._model_damaged:
             fault = b"model"
         elif self._bus_samples:
-            fault = b"bus"
+            fault = self._cycle.fault if self._cycle else b"bus"
         elif self._missed_samples:
             fault = b"missed"
         elif pipeline and pipeline.fault:

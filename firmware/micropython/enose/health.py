@@ -40,7 +40,7 @@ class Health:
                     first = OPEN
                 elif code >= wire.short_code:
                     first = SHORT
-                elif held[c] >= stuck_rows:
+                elif held[c] >= stuck_rows and wire.open_code >= 0:
                     first = STUCK
         return first
 

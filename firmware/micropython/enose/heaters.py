@@ -12,15 +12,19 @@ _LONGEST_WAIT_TICKS = const(100)
 
 
 class _Heater:
-    """One MOSFET. `phases` holds (duty out of 65535, ticks), which repeat for ever."""
+    """One MOSFET. `phases` holds (duty out of 65535, ticks), which repeat for ever.
 
-    def __init__(self, pin: int, start_ticks: int, phases: tuple) -> None:
+    The very first lasts `lead_ticks` longer.
+    """
+
+    def __init__(self, pin: int, start_ticks: int, phases: tuple, lead_ticks: int) -> None:
         self._pin = Pin(pin, Pin.OUT, value=0)
         self._pwm = None
         if any(0 < duty < _FULL for duty, _ in phases):
             self._pwm = PWM(self._pin, freq=_PWM_HZ, duty_u16=0)
         self._phases = phases
         self._phase = -1
+        self._lead_ticks = lead_ticks
         self.left_ticks = start_ticks
 
     def advance(self, ticks: int) -> None:
@@ -29,7 +33,8 @@ class _Heater:
         while self.left_ticks <= 0:
             self._phase = (self._phase + 1) % len(self._phases)
             duty, length_ticks = self._phases[self._phase]
-            self.left_ticks += length_ticks
+            self.left_ticks += length_ticks + self._lead_ticks
+            self._lead_ticks = 0
             if self._pwm:
                 self._pwm.duty_u16(duty)
             else:

@@ -23,8 +23,8 @@ class Hook:
     After any trouble it is left alone until the next start, and `say.hook_stopped` is called once.
     """
 
-    def __init__(self, pipeline: Pipeline, say: object, period_us: int) -> None:
-        self._pipeline, self._say, self._period_us = pipeline, say, period_us
+    def __init__(self, pipeline: Pipeline, say: object, slack_us: int) -> None:
+        self._pipeline, self._say, self._slack_us = pipeline, say, slack_us
         self._timer = Timer(-1 if sys.platform == "rp2" else 1)
         self._function = None
         self._stopped = self._marked = False
@@ -56,8 +56,8 @@ class Hook:
         started_us = ticks_us()
         self._function(reading)
         took_us = ticks_diff(ticks_us(), started_us)
-        if took_us > self._period_us:
-            self._stop(b"slow", "it took %d ms, which is longer than a sample period" % (took_us // 1000))
+        if took_us > self._slack_us:
+            self._stop(b"slow", "it took %d ms, which is longer than a sample can wait" % (took_us // 1000))
 
     def _reading(self, fault: bytes | None) -> dict:
         """With the keys of the protocol's `reading` that a display could want."""

@@ -45,6 +45,7 @@ class Messages:
                 b',"max_code":' + _json(board.MAX_CODE),
                 b',"sequence":' + _json(bool(board.SEQUENCE)),
                 b',"sensors":' + _json(board.SENSORS),
+                b',"per_cycle":true' if board.PER_CYCLE else b"",
                 b',"classes":' + _json(classes) if image else b"",
                 b',"readings":' + _json(bool(pipeline.readings)) if image else b"",
                 b',"decimals":' + _json(self._decimals) if image else b"",

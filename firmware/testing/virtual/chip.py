@@ -18,7 +18,7 @@ class VirtualChip:
         self.world = world
         self.now_us = 0
         self.received = RingIO(60_000)
-        self.codes = [0] * len(wiring["inputs"])
+        self.codes = [0] * wiring["row_codes"]
         self.levels = [0] * 64  # duties out of 65535
         self.grounded = [False] * 64
         self.switched_us = [0] * 64
@@ -30,8 +30,8 @@ class VirtualChip:
         self.reset_cause = None
         self.watchdog_us = 0
         self.bite_us = NEVER
-        # The air changes just before each sample is due, so that one scan never sees two rows.
-        self._breath_us = self.now_us + self._period_us * 9 // 10
+        self._powered_us = self.now_us
+        self._breath_us = self.now_us + self.wiring["first_breath_us"]
         self.soft_reset()
 
     def soft_reset(self) -> None:
@@ -63,8 +63,23 @@ class VirtualChip:
         inputs = self.wiring["inputs"]
         if channel not in inputs:
             return 0
-        halves = 2 * self.codes[inputs.index(channel)] + 1
+        halves = 2 * self.codes[self._place(inputs.index(channel))] + 1
         return halves * self.wiring["full_scale_nv"] // (2 * self.wiring["codes"])
+
+    def _place(self, sensor: int) -> int:
+        """Of the code in the row that a sensor shows now. A cycled one moves on as soon as its heater is switched."""
+        cycle = self.wiring["cycle"]
+        if not cycle:
+            return sensor
+        heater, phases = cycle["sensors"][sensor]
+        margin_us = cycle["margin_us"]
+        has_switched = heater is not None and self.now_us - self.switched_us[heater] < margin_us
+        since_us = (
+            self.now_us - self._powered_us - cycle["start_us"] + (margin_us if has_switched else -margin_us)
+        )
+        for end_us, place in phases:
+            if since_us % phases[-1][0] < end_us:
+                return place
 
     def receive(self, data: bytes) -> None:
         """Bytes from the serial port. Ctrl-C interrupts a program unless it has asked to read it."""

@@ -19,7 +19,8 @@ class Ads1115:
         self._result = self._coming = 0
         self._done_us = 0
 
-    def write(self, register: int, word: int) -> None:
+    def write(self, register: int, data: bytes) -> None:
+        word = data[0] << 8 | data[1]
         self._settle()
         if register != 1:
             return
@@ -36,9 +37,10 @@ class Ads1115:
             if self._chip.bus == "hung":
                 self._done_us = NEVER
 
-    def read(self, register: int) -> int:
+    def read(self, register: int, data: bytearray) -> None:
         done = self._settle()
-        return self._result if register == 0 else self._config | done << 15
+        word = self._result if register == 0 else self._config | done << 15
+        data[0], data[1] = word >> 8, word & 0xFF
 
     def _input_nv(self, number: int) -> int:
         return self._chip.nanovolts(self._first_channel + number)

@@ -9,6 +9,8 @@ from virtual.chip import VirtualChip
 _FIFO_BYTES = 256
 # A board that the host has held up carries on from where it was, and does not race to catch up.
 _MOST_LAG_US = 50_000
+# A heater cycle lasts far longer, but its steps cannot wait.
+_LONGEST_PERIOD_US = 100_000
 
 
 class HostGone(BaseException):
@@ -21,7 +23,7 @@ class Live:
     def __init__(self, control: int, speed: float, period_us: int) -> None:
         self._control = open(control, "r+b")  # noqa: SIM115
         self._full_speed = self._speed = speed
-        self._most_work_us = period_us // 100
+        self._most_work_us = min(period_us, _LONGEST_PERIOD_US) // 100
         self._poll = select.poll()
         self._poll.register(sys.stdin, select.POLLIN)
         self._fifo = bytearray()

@@ -2,6 +2,7 @@
 
 import errno
 
+from virtual.bme68x import Bme68x
 from virtual.chip import NEVER, VirtualChip
 from virtual.converters import Ads1115, Mcp3x08, OnChipAdc
 
@@ -21,6 +22,8 @@ def attach(chip: VirtualChip) -> None:
     wiring = chip.wiring
     _chip, _on_chip_adc = chip, OnChipAdc(chip)
     _i2c_devices = {address: Ads1115(chip, 4 * n) for n, address in enumerate(wiring["addresses"])}
+    if wiring["bme"]:
+        _i2c_devices[wiring["bme"]["address"]] = Bme68x(chip)
     bits = 10 if wiring["codes"] == 1024 else 12
     _spi_devices = [Mcp3x08(chip, pin, 8 * n, bits) for n, pin in enumerate(wiring["chip_selects"])]
     _pulled_up.clear()
@@ -99,20 +102,19 @@ class ADC:
 
 class I2C:
     def __init__(self, bus: int, *, sda: Pin, scl: Pin, freq: int = 400_000, timeout: int = 50_000) -> None:
-        self._wired = [sda.number, scl.number] == _chip.wiring["bus_pins"]
+        self._wired = [sda.number, scl.number] == _chip.wiring["i2c_pins"]
         self._byte_us = 9_000_000 // freq
 
     def scan(self) -> list:
         return sorted(_i2c_devices) if self._wired else []
 
     def writeto_mem(self, address: int, register: int, data: bytes) -> None:
-        self._device(address, 4).write(register, data[0] << 8 | data[1])
+        self._device(address, 2 + len(data)).write(register, data)
 
     def readfrom_mem_into(self, address: int, register: int, data: bytearray) -> None:
-        word = self._device(address, 5).read(register)
-        data[0], data[1] = word >> 8, word & 0xFF
+        self._device(address, 3 + len(data)).read(register, data)
 
-    def _device(self, address: int, transfer_bytes: int) -> Ads1115:
+    def _device(self, address: int, transfer_bytes: int) -> Ads1115 | Bme68x:
         _chip.sleep(transfer_bytes * self._byte_us)
         if not self._wired or address not in _i2c_devices:
             raise OSError(errno.EIO)
@@ -121,7 +123,7 @@ class I2C:
 
 class SPI:
     def __init__(self, bus: int, baudrate: int, *, sck: Pin, mosi: Pin, miso: Pin) -> None:
-        self._wired = [sck.number, mosi.number, miso.number] == _chip.wiring["bus_pins"]
+        self._wired = [sck.number, mosi.number, miso.number] == _chip.wiring["spi_pins"]
         self._idle = int(miso.number in _pulled_up)
         self._byte_us = 8_000_000 // baudrate
 

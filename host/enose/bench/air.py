@@ -20,6 +20,8 @@ _MOST_PPM = 100_000
 _AGED_GAINS = (0.5, 1.0, 0.6, 1.5, 1.3, 0.3, 0.4, 1.8)
 _MOST_AGE = 5
 _PUFF_S, _BETWEEN_PUFFS_S = 15, 75
+# A heater cycle can outlast any of these times.
+_FEWEST_CYCLES = 4
 _BLEND_S, _LEAD_IN_S, _FIRST_ROWS_S = 30, 30, 2
 
 
@@ -30,7 +32,7 @@ class Inlet:
         self._valve = board.pins.valve if board.sequence else None
         self._virtual: VirtualBoard | None = None
         self._air = Air(board, seed)
-        self._gains = np.resize(_AGED_GAINS, len(board.sensors))
+        self._gains = np.resize(_AGED_GAINS, len(board.row))
         self._rng = np.random.default_rng(seed)
         self._supply: tuple[str, float] | None = None
 
@@ -109,9 +111,9 @@ def puff(inlet: Inlet, gases: Sequence[str], board: Board, ppm: Sequence[float] 
 def _in_puffs(inlet: Inlet, doses: Sequence[Dose], board: Board) -> Iterator[list[int]]:
     for turn, dose in zip(count(), cycle(doses)):
         inlet.supply(None)
-        yield from (inlet.sample() for _ in range(board.periods(_BETWEEN_PUFFS_S if turn else _PUFF_S)))
+        yield from (inlet.sample() for _ in range(_rows(board, _BETWEEN_PUFFS_S if turn else _PUFF_S)))
         inlet.supply(*dose)
-        yield from (inlet.sample() for _ in range(board.periods(_PUFF_S)))
+        yield from (inlet.sample() for _ in range(_rows(board, _PUFF_S)))
 
 
 def _behind_valve(inlet: Inlet, doses: Sequence[Dose]) -> Iterator[list[int]]:
@@ -124,11 +126,15 @@ def _behind_valve(inlet: Inlet, doses: Sequence[Dose]) -> Iterator[list[int]]:
 
 def breathe(feeds: Sequence[Feed], board: Board) -> Iterator[list[int]]:
     """Recordings in turn, for ever. Between two, the codes glide to the next one's clean air and rest."""
-    first_rows = max(1, board.periods(_FIRST_ROWS_S))
+    first_rows = max(1, _rows(board, _FIRST_ROWS_S))
     for feed, following in pairwise(cycle(feeds)):
         # Its own first rows over and over: one code held would read as a stuck sensor.
         clean = feed.codes[:first_rows]
-        yield from clean[np.arange(-board.periods(_LEAD_IN_S), 0) % len(clean)].tolist()
+        yield from clean[np.arange(-_rows(board, _LEAD_IN_S), 0) % len(clean)].tolist()
         yield from feed.codes.tolist()
-        glide = np.linspace(feed.codes[-1], following.codes[0], board.periods(_BLEND_S))
+        glide = np.linspace(feed.codes[-1], following.codes[0], _rows(board, _BLEND_S))
         yield from glide.round().astype(int).tolist()
+
+
+def _rows(board: Board, seconds: float) -> int:
+    return max(board.periods(seconds), _FEWEST_CYCLES if board.is_cycled else 0)

@@ -11,7 +11,7 @@ from enose_codegen.folder import write_file
 def keep_board_file(board_file: Path, hello: Hello, folder: Path) -> None:
     """Put a user's own board file beside the recordings, where `train` finds it by its name."""
     board = load_board(board_file)
-    if (board.name, tuple(sensor.name for sensor in board.sensors)) != (hello.board, hello.sensors):
+    if (board.name, board.names) != (hello.board, hello.sensors):
         raise EnoseError(f"{board_file}: the device was flashed for another board, {hello.board}.")
     copy = folder / f"{Path(board.name).name}.toml"
     if not copy.exists():

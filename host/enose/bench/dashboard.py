@@ -10,7 +10,7 @@ from rich.text import Text
 
 from enose.bench.watch import Connection, Dropped, Event
 from enose.link import Answer, Clear, Fault, Hello, Phase, ReadingMessage, Sample, State
-from enose.link.errors import LOST_SAVE
+from enose.link.errors import LOST_SAVE, fault_advice
 from enose.link.messages import SAVE_FAILED, Reply, WithAmounts
 
 _UNKNOWN = "unknown"
@@ -54,7 +54,7 @@ def describe(event: Event, hello: Hello | None, state: State | None = None) -> s
         case ReadingMessage():
             text = f"reading: {_reading(event, hello, state)}{_fed(event.fed)}"
         case Fault():
-            text = f"fault: {_fault(event.fault, event.channel, hello)}{_fed(event.fed)}"
+            text = f"fault: {_fault(event.fault, event.channel, hello)}{fault_advice(event.fault)}{_fed(event.fed)}"
         case Clear():
             text = f"fault over: {event.fault}{_fed(event.fed)}"
         case Dropped():
@@ -193,7 +193,7 @@ def _identity(hello: Hello) -> str:
 
 def _state(state: State, hello: Hello | None) -> str:
     if state.fault:
-        return f"in fault: {_fault(state.fault, state.channel, hello)}{_fed(state.fed)}"
+        return f"in fault: {_fault(state.fault, state.channel, hello)}{fault_advice(state.fault)}{_fed(state.fed)}"
     left = f", {state.warmup_s} s left" if state.warmup_s else ""
     phase = "" if state.phase == "idle" else f", valve sequence in {state.phase}"
     words = [f"{state.state}{left}{phase}"]

@@ -27,8 +27,9 @@ from enose.link import (
     Sample,
     State,
 )
-from enose.link.errors import LOST_SAVE
+from enose.link.errors import LOST_SAVE, fault_advice
 from enose.link.messages import SAMPLE_COUNTER_WRAP, SAVE_FAILED, Reply
+from enose.recordings import AIR
 from enose_codegen.folder import check_writable
 
 # The sensors have recovered when they are back within this share of the largest response.
@@ -37,6 +38,9 @@ _RECOVERED_SHARE = 0.1
 _STEADY_CHECKS, _ARRIVAL_CHECKS = 10, 30
 _REMIND_S = 120
 _ATTEMPTS = 3
+_FEWEST_CYCLES = 4
+# Heaters may start late, and a cycle that loses a step is dropped, with the next one at worst.
+_PATIENCE_CYCLES = 4
 _SLICE_S = 0.2
 
 
@@ -155,6 +159,8 @@ class _Session:
 
     def warm_up(self) -> None:
         self.link.commands(["live", *(["skip"] if self.options.skip_warmup else []), "stream on", "info"])
+        if (fault := self.link.state.fault) and fault_advice(fault):
+            self.note(f"The device reports the fault `{fault}`{fault_advice(fault)}.")
         remind_below_s = float("inf")
         while (left_s := self.link.state.warmup_s) > 0:
             if left_s < remind_below_s:
@@ -164,7 +170,7 @@ class _Session:
 
     def record(self, dose: Dose) -> Recorded:
         for _ in range(_ATTEMPTS):
-            take = self._valve_take(dose) if self.hello.sequence else self._prompted_take(dose)
+            take = self._take(dose)
             self.take = None
             if not take.dropped:
                 return Recorded(take.path, dose.label, take.rows, dose.ppm)
@@ -189,18 +195,43 @@ class _Session:
             else ""
         )
 
+    def _take(self, dose: Dose) -> Take:
+        if self.hello.sequence:
+            return self._valve_take(dose)
+        return self._cycle_take(dose) if self.hello.per_cycle else self._prompted_take(dose)
+
     def _prompted_take(self, dose: Dose) -> Take:
         self._settle()
         take = self._begin(dose, list(self._window))
+        self._expose(dose)
+        take.exposed()
+        self._follow(self._rows(self.options.expose_s))
+        self.clean_air()
+        self._follow(self._rows(self.options.recover_s))
+        return take
+
+    def _cycle_take(self, dose: Dose) -> Take:
+        """A model names each cycle by itself. So clean air gets a file of its own, and the gas's holds only gas."""
+        self._settle()
+        air = self._begin(Dose(AIR), list(self._window))
+        air.exposed()
+        self.take = None
+        self.note(f"{air.path}: clean air, {air.rows} rows.")
+        self._expose(dose)
+        if self.options.timed:
+            self._sample()  # the cycle that was under way began in clean air
+        take = self._begin(dose, [self._sample()])
+        take.exposed()
+        self._follow(max(self._rows(self.options.expose_s), _FEWEST_CYCLES) - 1)
+        self.take = None
+        self.clean_air()
+        return take
+
+    def _expose(self, dose: Dose) -> None:
         self._gas_is_on = True
         dose.apply(self.set_gas)
         self._wait(self._unexposed, _ARRIVAL_CHECKS)
-        take.exposed()
         self._baseline, self._peak = self._codes()[: len(self._window) // 2].mean(axis=0), 0.0
-        self._follow(self.options.expose_s)
-        self.clean_air()
-        self._follow(self.options.recover_s)
-        return take
 
     def _valve_take(self, dose: Dose) -> Take:
         self.link.command("stream off")
@@ -265,9 +296,9 @@ class _Session:
             return f"{self.hello.sensors[sensor]} is drifting (--drift sets how much is allowed)"
         return None
 
-    def _follow(self, seconds: float) -> None:
+    def _follow(self, rows: int) -> None:
         assert self._baseline is not None
-        for _ in range(self._rows(seconds)):
+        for _ in range(rows):
             self._peak = max(self._peak, np.abs(self._sample().codes - self._baseline).max())
 
     def _phase(self, *names: str, during: tuple[str, ...]) -> Phase:
@@ -295,7 +326,9 @@ class _Session:
 
     def _next(self) -> Message:
         """The next message. A sample has been written to the open take by the time it is returned."""
-        patience_s = self.link.timeout_s + 1 / self.hello.rate_hz
+        patience_s = (
+            self.link.timeout_s + (_PATIENCE_CYCLES if self.hello.per_cycle else 1) / self.hello.rate_hz
+        )
         while not self.stop.is_set():
             if self._starved_s > patience_s:
                 fault = f" It reports the fault `{self.link.state.fault}`." if self.link.state.fault else ""
@@ -315,7 +348,7 @@ class _Session:
                 f"{self.link.port}: the device restarted. Check its power supply and cable."
             )
         if isinstance(message, Fault):
-            self.note(f"The device reports the fault `{message.fault}`.")
+            self.note(f"The device reports the fault `{message.fault}`{fault_advice(message.fault)}.")
         if isinstance(message, Reply) and message == SAVE_FAILED:
             self.note(f"Warning: {LOST_SAVE}")
         if isinstance(message, Sample):

@@ -63,6 +63,8 @@ def has_onsets(link: Link) -> bool:
     hello = link.hello
     if not hello.readings:
         return True
+    if hello.per_cycle:
+        return False
     # Two codes by turns, since one that is held would read as a stuck sensor.
     rows = [[hello.max_code // 2 + step] * len(hello.sensors) for step in (0, 1)]
     feeding = [command for row in rows for command in row_commands(row)]

@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from difflib import get_close_matches
 
 from enose.board.chip import MicroPythonChip, PinUse
+from enose.board.cycle import cycle_of
+from enose.board.cycle_checks import check_cycle
 from enose.board.parts import PARTS
-from enose.board.schema import Board
+from enose.board.schema import TICKS_PER_S, Board, ticks
 
 ADS1115_RANGES_VOLTS = (6.144, 4.096, 2.048, 1.024, 0.512, 0.256)
 _ADC_KEYS = {
@@ -26,7 +28,18 @@ _SCAN_SHARE = 0.7
 
 def check_board(board: Board) -> None:
     """Run every check, wiring first."""
-    for check in (_converter, _inputs, _labels, _pins, _buses, _heaters, _loads, _timing, _sequence):
+    for check in (
+        _converter,
+        _inputs,
+        check_cycle,
+        _labels,
+        _pins,
+        _buses,
+        _heaters,
+        _loads,
+        _timing,
+        _sequence,
+    ):
         check(board)
 
 
@@ -35,13 +48,13 @@ def pin_uses(board: Board) -> Iterator[tuple[str, str, PinUse]]:
     for sensor in board.sensors:
         if isinstance(sensor.input, str):
             yield sensor.input, f"sensor {sensor.name}", "analog"
-    adc, pins = board.adc, board.pins
+    adc, pins, i2c = board.adc, board.pins, board.bme or board.adc
     class_names = pins.labels or range(len(pins.classes))
     uses: list[tuple[str | None, str, PinUse]] = [
         (adc.signal, "multiplexer SIG", "analog"),
         *((pin, f"multiplexer S{bit}", "output") for bit, pin in enumerate(adc.selects)),
-        (adc.sda, "I2C SDA", "i2c"),
-        (adc.scl, "I2C SCL", "i2c"),
+        (i2c.sda, "I2C SDA", "i2c"),
+        (i2c.scl, "I2C SCL", "i2c"),
         (adc.sck, "SPI SCK", "output"),
         (adc.mosi, "SPI MOSI", "output"),
         (adc.miso, "SPI MISO", "input"),
@@ -72,6 +85,10 @@ def scan_s(board: Board) -> float:
 
 def _converter(board: Board) -> None:
     adc = board.adc
+    if not board.sensors and not board.bme:
+        raise ValueError("sensors: this key is missing. Give one sensor or more, or a [bme] table.")
+    if not board.sensors and adc.kind != "internal":
+        raise ValueError(f"adc: no sensor is wired to the {adc.kind}. Leave this table out.")
     if adc.kind != "internal" and board.runtime == "c":
         raise ValueError(
             f'adc.kind: the C firmware reads the on-chip ADC only. Use "internal", not {adc.kind}.'
@@ -104,10 +121,11 @@ def _inputs(board: Board) -> None:
     channels = 4 * len(adc.addresses) or 8 * len(adc.chip_selects) or 1 << len(adc.selects)
     names: set[str] = set()
     taken: dict[int, str] = {}
+    for name in board.names:
+        if name.casefold() in names:
+            raise ValueError(f"two sensors are called {name}. Give each its own `name`.")
+        names.add(name.casefold())
     for sensor in board.sensors:
-        if sensor.name.casefold() in names:
-            raise ValueError(f"two sensors are called {sensor.name}. Give each its own `name`.")
-        names.add(sensor.name.casefold())
         if adc.kind == "internal":
             if isinstance(sensor.input, int):
                 raise ValueError(f"sensor {sensor.name}: input must be a pin: {_listed(board, 'analog')}.")
@@ -163,9 +181,10 @@ def _buses(board: Board) -> None:
     chip, adc, number = board.mcu, board.adc, board.pin_number
     if not isinstance(chip, MicroPythonChip):
         return
-    if adc.sda and adc.scl and chip.i2c_bus(number(adc.sda), number(adc.scl)) is None:
+    table, i2c = ("bme", board.bme) if board.bme else ("adc", adc)
+    if i2c.sda and i2c.scl and chip.i2c_bus(number(i2c.sda), number(i2c.scl)) is None:
         raise ValueError(
-            f"adc: {adc.sda} and {adc.scl} are not SDA and SCL of one I2C block. Try GP4 and GP5."
+            f"{table}: {i2c.sda} and {i2c.scl} are not SDA and SCL of one I2C block. Try GP4 and GP5."
         )
     spi = [number(pin) for pin in (adc.sck, adc.mosi, adc.miso) if pin]
     if spi and chip.spi_bus(*spi) is None:
@@ -189,7 +208,7 @@ def _heaters(board: Board) -> None:
                 f"heater {pin}: {max(heater.levels_volts):g} V must be above 0 and at most its "
                 f"supply_volts of {heater.supply_volts:g}."
             )
-        if any(board.periods(phase.seconds) < 1 for phase in heater.phases):
+        if not board.is_cycled and any(board.periods(phase.seconds) < 1 for phase in heater.phases):
             raise ValueError(f"heater {pin}: a phase is shorter than one sample period.")
         if not any(sensor.heater == pin for sensor in board.sensors):
             raise ValueError(
@@ -237,7 +256,7 @@ def _loads(board: Board) -> None:
     linear_volts = board.mcu.adc_linear_volts if board.adc.is_on_chip else None
     limit_volts = linear_volts or board.mcu.logic_volts
     least_ohms = board.supply_volts**2 / 4 / _SENSOR_LIMIT_WATTS
-    for index, sensor in enumerate(board.sensors):
+    for index, sensor in board.analog_row:
         if sensor.divider > 1:
             raise ValueError(
                 f"sensor {sensor.name}: tap_ohms is a part of load_ohms, so it cannot be larger."
@@ -267,9 +286,14 @@ def _timing(board: Board) -> None:
             f"rate_hz: a scan of {len(board.sensors)} sensors takes {scan_s(board) * 1e3:.1f} ms, too slow "
             f"for {board.rate_hz:g} Hz. Use at most {_SCAN_SHARE / scan_s(board):.3g} Hz."
         )
+    if board.is_cycled and ticks(scan_s(board)) > (slack_ticks := cycle_of(board).slack_ticks):
+        raise ValueError(
+            f"a scan of {len(board.sensors)} sensors takes {scan_s(board) * 1e3:.0f} ms, and a step of the heater "
+            f"cycle can wait {slack_ticks / TICKS_PER_S * 1e3:.0f} ms. Lower settle_us, or use fewer sensors."
+        )
     if board.runtime == "micropython" and board.baud != 115200:
         raise ValueError("baud: MicroPython's serial port runs at 115200. Leave this key out.")
-    line_bytes = 44 + len(board.sensors) * (len(str(board.max_code)) + 1)
+    line_bytes = 44 + len(board.row) * (len(str(board.max_code)) + 1)
     most_hz = (board.baud / 10 - 100) / line_bytes
     if board.rate_hz > most_hz:
         raise ValueError(

@@ -53,6 +53,7 @@ class Chip:
     levels_code_bytes: int = 0
     sequence_code_bytes: int = 0
     pwm_code_bytes: int = 0
+    cycle_code_bytes: int = 0
     sequence_ram_bytes: int = 0  # the same of that RAM
     storage_bytes: int | None = None  # for what a unit has learnt, where that is not kept in files
 

@@ -57,6 +57,7 @@ UNO = AvrChip(
     levels_code_bytes=360,
     sequence_code_bytes=400,
     pwm_code_bytes=190,
+    cycle_code_bytes=400,
     sequence_ram_bytes=8,
     storage_bytes=1_024,
     flash_bytes=32_256,

@@ -24,7 +24,14 @@ class Concern(NamedTuple):
 
 def concerns(board: Board) -> list[Concern]:
     """Everything that speaks against building this board as it is."""
-    return [*_loads(board), *_heater_volts(board), *_heater_timers(board), *_pins(board), *_rate(board)]
+    return [
+        *_loads(board),
+        *_heater_volts(board),
+        *_heater_timers(board),
+        *_pins(board),
+        *_rate(board),
+        *_phases(board),
+    ]
 
 
 def warnings(board: Board) -> list[str]:
@@ -51,7 +58,7 @@ def ohms_text(ohms: float) -> str:
 
 
 def _loads(board: Board) -> Iterator[Concern]:
-    for index, sensor in enumerate(board.sensors):
+    for index, sensor in board.analog_row:
         if sensor.facts.clean_air_ohms is None:
             continue
         lowest, highest = sensor.facts.clean_air_ohms
@@ -103,6 +110,15 @@ def _pins(board: Board) -> Iterator[Concern]:
         quirk = board.mcu.quirks.get(pin)
         if quirk and use not in quirk.suits:
             yield Concern(f"{job}: {pin} {quirk.text}. Use another pin.", is_fatal=use in quirk.rules_out)
+
+
+def _phases(board: Board) -> Iterator[Concern]:
+    for heater in board.heaters:
+        if not board.is_cycled and len(set(heater.levels_volts)) > 1:
+            yield Concern(
+                f"heater {heater.pin}: the sampling does not follow its phases, so its sensors' swings look like "
+                "gas. For one sample a cycle, put per_cycle = true in place of rate_hz."
+            )
 
 
 def _rate(board: Board) -> Iterator[Concern]:

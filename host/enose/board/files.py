@@ -15,7 +15,18 @@ from enose.base.text import decode
 from enose.board.checks import check_board
 from enose.board.chip import Chip, MicroPythonChip
 from enose.board.chips import CHIPS, chip_name
-from enose.board.schema import FORMAT, Adc, Board, Heater, HeaterPhase, Pins, Sensor, ValveSequence
+from enose.board.schema import (
+    FORMAT,
+    Adc,
+    Bme,
+    BmeStep,
+    Board,
+    Heater,
+    HeaterPhase,
+    Pins,
+    Sensor,
+    ValveSequence,
+)
 
 _SHIPPED = files("enose.boards")
 _MAX_FILE_BYTES = 1 << 20
@@ -25,6 +36,8 @@ _KEYS = {
     "sensors": list(Sensor.model_fields),
     "heaters": list(Heater.model_fields),
     "phases": list(HeaterPhase.model_fields),
+    "bme": list(Bme.model_fields),
+    "steps": list(BmeStep.model_fields),
     "adc": list(Adc.model_fields),
     "pins": [key for key in Pins.model_fields if key != "labels"],
     "sequence": list(ValveSequence._fields),

@@ -2,7 +2,8 @@
 
 import math
 import re
-from typing import Annotated, Any, Literal, NamedTuple
+from functools import lru_cache
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import (
     AfterValidator,
@@ -17,12 +18,19 @@ from pydantic import (
     model_validator,
 )
 
+from enose.board import bosch
 from enose.board.chip import Chip, MicroPythonChip, RadioLed
 from enose.board.chips import CHIPS, OLD_BOOT_LOADER, chip_name
 from enose.board.parts import PARTS, Part, part_name
 
 FORMAT = 1
+TICKS_PER_S = 100
 _LEAST_AVCC_VOLTS = 4.5
+
+
+def ticks(seconds: float) -> int:
+    """Heaters are timed in these."""
+    return round(seconds * TICKS_PER_S)
 
 
 def _printable(text: str) -> str:
@@ -43,6 +51,23 @@ def _known_chip(typed: str) -> str:
     return name
 
 
+def _known_bme(typed: str) -> str:
+    name = re.sub(r"[\s_-]", "", typed).upper()
+    if name == "BME690":
+        raise ValueError("the BME690 is not supported, since its calibration differs. Use a BME680 or BME688")
+    if name not in bosch.PARTS:
+        raise ValueError("should be 'BME680' or 'BME688'")
+    return name
+
+
+def _analog_part(typed: str) -> str:
+    if re.match(r"(?i)bme[\s_-]?6[89]\d", typed):
+        raise ValueError(
+            f"a {_known_bme(typed)} goes in a [bme] table, as in `enose boards pico-bme688 --toml`"
+        )
+    return part_name(typed)
+
+
 def _pairs(table: object) -> object:
     if not isinstance(table, dict | tuple):
         raise ValueError("should be a table from gas to level, as in alarm_ppm = { CO = 50 }")
@@ -60,6 +85,8 @@ Ppm = Annotated[float, Field(gt=0, le=1e6, strict=True)]
 Pin = str
 
 _READING_LINE_BITS = 220 * 10  # with one amount, and ten bits to a byte
+# For each code of a cycled board: its name and its source; its place in the cycle, the row and the outbox.
+_STEP_FLASH_BYTES, _STEP_RAM_BYTES = 16, 9
 
 
 class _Table(BaseModel):
@@ -69,7 +96,7 @@ class _Table(BaseModel):
 class Sensor(_Table):
     """One sensor, from the supply through the sensing element and `load_ohms` to ground."""
 
-    part: Annotated[Name, AfterValidator(part_name)]
+    part: Annotated[Name, AfterValidator(_analog_part)]
     name: Name
     input: Pin | int  # a pin of the on-chip ADC, or a channel counted across the converters
     load_ohms: Positive
@@ -91,6 +118,11 @@ class Sensor(_Table):
     def divider(self) -> float:
         """The share of the load's voltage that reaches the ADC."""
         return (self.tap_ohms or self.load_ohms) / self.load_ohms
+
+    @property
+    def is_digital(self) -> bool:
+        """Whether it stands for a step of a BME, whose load is only arithmetic."""
+        return self.part in bosch.PARTS
 
     @property
     def facts(self) -> Part:
@@ -128,6 +160,24 @@ class Heater(_Table):
     def needs_pwm(self) -> bool:
         """Whether any phase lies between off and fully on."""
         return any(0 < duty < 1 for duty in self.duties)
+
+
+class BmeStep(_Table):
+    """One step of a BME's heater profile. The sensor is read at its end."""
+
+    celsius: Annotated[int, Field(ge=50, le=400, strict=True)]
+    seconds: Annotated[float, Field(ge=0.1, le=86_400, strict=True)]
+
+
+class Bme(_Table):
+    """A Bosch BME680 or BME688 on I2C. It has its own heater and converter."""
+
+    part: Annotated[str, AfterValidator(_known_bme)]
+    name: Name | None = None  # None: the part
+    sda: Pin
+    scl: Pin
+    address: int = bosch.ADDRESSES[0]
+    steps: Annotated[tuple[BmeStep, ...], Field(min_length=1, max_length=bosch.MOST_STEPS)]
 
 
 class Adc(_Table):
@@ -216,12 +266,61 @@ class Board(_Table):
     stagger_s: Seconds = 1.0
     baud: Literal[9600, 19200, 38400, 57600, 115200] = 115200
     repeat_sequence: bool = False
-    sensors: Annotated[tuple[Sensor, ...], Field(min_length=1, max_length=32)]
+    per_cycle: bool = False  # a whole cycle of the heaters' phases is one sample
+    sensors: Annotated[tuple[Sensor, ...], Field(max_length=32)] = ()
+    bme: Bme | None = None
     heaters: Annotated[tuple[Heater, ...], Field(max_length=16)] = ()
     adc: Adc = Adc()
     pins: Pins = Pins()
     sequence: ValveSequence | None = None
     alarm_ppm: Annotated[tuple[tuple[str, Ppm], ...], BeforeValidator(_pairs), PlainSerializer(dict)] = ()
+
+    @model_validator(mode="after")
+    def _take_rate_from_cycle(self) -> Self:
+        if not self.is_cycled:
+            return self
+        if "rate_hz" in self.model_fields_set:
+            raise ValueError(
+                "rate_hz: this board gives one sample for each heater cycle. Leave this key out."
+            )
+        timed = self.bme.steps if self.bme else next((each.phases for each in self.cycled_heaters), ())
+        if not timed:
+            raise ValueError("per_cycle: no heater has two or more `phases`, so there is no cycle.")
+        cycle_ticks = sum(ticks(step.seconds) for step in timed)
+        object.__setattr__(self, "rate_hz", TICKS_PER_S / cycle_ticks)
+        return self
+
+    @model_serializer(mode="wrap")
+    def _without_derived_rate(self, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        keys: dict[str, Any] = dump(self)
+        if self.is_cycled:
+            keys.pop("rate_hz", None)
+        return keys
+
+    @property
+    def is_cycled(self) -> bool:
+        """Whether a sample is a whole heater cycle. `rate_hz` is then in cycles a second."""
+        return self.per_cycle or self.bme is not None
+
+    @property
+    def cycled_heaters(self) -> tuple[Heater, ...]:
+        """Those whose sensors are read at the end of each phase."""
+        return tuple(each for each in self.heaters if self.is_cycled and len(each.phases) > 1)
+
+    @property
+    def row(self) -> tuple[Sensor, ...]:
+        """What gives each code of a sample: the sensors, a cycled one once for each step, and then a BME's steps."""
+        return _row(self.sensors, self.cycled_heaters, self.bme) if self.is_cycled else self.sensors
+
+    @property
+    def analog_row(self) -> list[tuple[int, Sensor]]:
+        """Those of `row` that have a real load, each with its place."""
+        return [(index, sensor) for index, sensor in enumerate(self.row) if not sensor.is_digital]
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """Of a sample's codes: `MQ-2`, or `MQ-7@0` and `MQ-7@1`."""
+        return tuple(sensor.name for sensor in self.row)
 
     @property
     def mcu(self) -> Chip:
@@ -254,13 +353,15 @@ class Board(_Table):
             + bool(self.alarm_ppm) * mcu.levels_code_bytes
             + (self.sequence is not None) * mcu.sequence_code_bytes
             + any(heater.needs_pwm for heater in self.heaters) * mcu.pwm_code_bytes
+            + self.is_cycled * (mcu.cycle_code_bytes + len(self.row) * _STEP_FLASH_BYTES)
         )
         return mcu.model_flash_bytes - code
 
     @property
     def model_ram_bytes(self) -> int:
         """The most working memory that a model may need."""
-        return self.mcu.model_ram_bytes - (self.sequence is not None) * self.mcu.sequence_ram_bytes
+        sequence_bytes = (self.sequence is not None) * self.mcu.sequence_ram_bytes
+        return self.mcu.model_ram_bytes - sequence_bytes - self.is_cycled * len(self.row) * _STEP_RAM_BYTES
 
     @property
     def period_us(self) -> int:
@@ -269,13 +370,18 @@ class Board(_Table):
 
     @property
     def max_code(self) -> int:
+        """The largest code in a sample."""
+        return bosch.MAX_CODE if self.bme else self.adc_max_code
+
+    @property
+    def adc_max_code(self) -> int:
         """The converter's largest code."""
         bits = {"ads1115": 15, "mcp3008": 10, "mcp3208": 12}.get(self.adc.kind, self.mcu.adc_bits)
         return (1 << bits) - 1
 
     @property
     def full_scale_volts(self) -> float:
-        """The input that would read as `max_code + 1`."""
+        """The input that would read as `adc_max_code + 1`."""
         usual = {"ads1115": 4.096, "mcp3008": self.mcu.logic_volts, "mcp3208": self.mcu.logic_volts}
         return self.adc.full_scale_volts or usual.get(self.adc.kind, self.mcu.adc_full_scale_volts)
 
@@ -297,19 +403,27 @@ class Board(_Table):
         wired = self.sensors[index].input
         return wired if isinstance(wired, int) else self.mcu.analog[wired]
 
+    def max_code_of(self, index: int) -> int:
+        """The largest code at this place in a row. The `index` of each method below is such a place too."""
+        return bosch.MAX_CODE if self.row[index].is_digital else self.adc_max_code
+
     def volts_per_code(self, index: int) -> float:
         """Volts across a sensor's whole load for each ADC code."""
-        return self.full_scale_volts / (self.max_code + 1) / self.sensors[index].divider
+        sensor = self.row[index]
+        full_scale_volts = self.supply_volts if sensor.is_digital else self.full_scale_volts
+        return full_scale_volts / (self.max_code_of(index) + 1) / sensor.divider
 
     def open_code(self, index: int) -> int:
-        """At or below this code the sensor is open."""
+        """At or below this code the sensor is open. It is -1 for one that checks itself."""
+        if self.row[index].is_digital:
+            return -1
         floor_volts = self.mcu.adc_floor_volts if self.adc.is_on_chip else 0
-        floor_code = floor_volts / self.full_scale_volts * (self.max_code + 1)
-        return math.floor(max(self.code(index, self.sensors[index].open_ohms), floor_code))
+        floor_code = floor_volts / self.full_scale_volts * (self.adc_max_code + 1)
+        return math.floor(max(self.code(index, self.row[index].open_ohms), floor_code))
 
     def short_code(self, index: int) -> int:
         """At or above this code the sensor is shorted."""
-        return min(math.ceil(self.code(index, self.sensors[index].short_ohms)), self.max_code)
+        return min(math.ceil(self.code(index, self.row[index].short_ohms)), self.max_code_of(index))
 
     def open_limit_ohms(self, index: int) -> float:
         """Above this a sensor is called open: its `open_ohms`, as nearly as the converter can tell."""
@@ -333,9 +447,24 @@ class Board(_Table):
 
     def _ohms(self, index: int, code: int) -> float:
         load_volts = code * self.volts_per_code(index)
-        return max(0, self.sensors[index].load_ohms * (self.supply_volts / load_volts - 1))
+        return max(0, self.row[index].load_ohms * (self.supply_volts / load_volts - 1))
 
     def code(self, index: int, sensor_ohms: float) -> float:
         """What a sensor of this resistance reads, before rounding."""
-        load_ohms = self.sensors[index].load_ohms
+        load_ohms = self.row[index].load_ohms
         return self.supply_volts * load_ohms / (load_ohms + sensor_ohms) / self.volts_per_code(index)
+
+
+@lru_cache
+def _row(sensors: tuple[Sensor, ...], cycled: tuple[Heater, ...], bme: Bme | None) -> tuple[Sensor, ...]:
+    steps = {heater.pin: len(heater.phases) for heater in cycled}
+    runs = [[sensor] * steps.get(sensor.heater or "", 1) for sensor in sensors]
+    if bme:
+        chip = {"part": bme.part, "name": bme.name or bme.part, "input": bme.address, "short_ohms": 0}
+        loads = [bosch.load_ohms(step.celsius) for step in bme.steps]
+        runs.append([Sensor.model_construct(None, **chip, load_ohms=load) for load in loads])
+    return tuple(
+        sensor.model_copy(update={"name": f"{sensor.name}@{step}"}) if len(run) > 1 else sensor
+        for run in runs
+        for step, sensor in enumerate(run)
+    )

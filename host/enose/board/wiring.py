@@ -33,7 +33,7 @@ def wiring_sections(board: Board, jobs: Mapping[str, str] | None = None) -> list
         (sensor.name, sensor.part, _input(board, index), _load(sensor), sensor.heater or "always on")
         for index, sensor in enumerate(board.sensors)
     ]
-    limits = [_limits_row(board, index) for index in range(len(board.sensors))]
+    limits = [_limits_row(board, index) for index, _ in board.analog_row]
     heaters = [_heater_row(board, index, heater) for index, heater in enumerate(board.heaters)]
     shown = {sensor.input for sensor in board.sensors} | {heater.pin for heater in board.heaters}
     every_job = {pin: job for pin, job, _ in pin_uses(board)} | dict(jobs or {})
@@ -43,6 +43,7 @@ def wiring_sections(board: Board, jobs: Mapping[str, str] | None = None) -> list
         Section("Sensors", ("Sensor", "Part", "Input", "Load", "Heater"), list(sensors)),
         Section("Resistance in ohms", ("Sensor", "In clean air", "Open above", "Shorted below"), limits),
         Section("Heaters", ("Pin", "Starts", "Supply", "Drive", "Power", "Peak current"), heaters),
+        Section("Heater profile", ("Channel", "Heater", "Lasts"), _profile_rows(board)),
         Section("Other pins", ("Pin", "Job"), others),
         Section("Alarm levels", ("Gas", "Alarm level"), levels),
     ]
@@ -53,13 +54,21 @@ def wiring_notes(board: Board) -> list[str]:
     """What the tables do not show."""
     logic = f"{board.mcu.logic_volts:g} V"
     notes = [
-        f"{board.mcu.title}, {'C' if board.runtime == 'c' else 'MicroPython'} firmware, {board.rate_hz:g} Hz "
-        f"(a scan takes about {scan_s(board) * 1e3:.1f} ms), {board.warmup_s:g} s of warm-up.",
-        f"Each sensing element goes from {board.supply_volts:g} V to its load, and the load to ground. "
-        "The input reads across the load, or across the lower part of a split one.",
-        f"The heaters take {heater_watts(board):.1f} W. Give them their own supply, never the USB port, "
-        "and join the grounds.",
+        f"{board.mcu.title}, {'C' if board.runtime == 'c' else 'MicroPython'} firmware, {_pace(board)}, "
+        f"{board.warmup_s:g} s of warm-up."
     ]
+    if board.sensors:
+        notes += [
+            f"Each sensing element goes from {board.supply_volts:g} V to its load, and the load to ground. "
+            "The input reads across the load, or across the lower part of a split one.",
+            f"The heaters take {heater_watts(board):.1f} W. Give them their own supply, never the USB port, "
+            "and join the grounds.",
+        ]
+    if bme := board.bme:
+        notes.append(
+            f"Power the {bme.part} from {logic}, and pull SDA and SCL up to it. For the address 0x{bme.address:02X}, "
+            f"CSB goes to {logic} and SDO to {logic if bme.address & 1 else 'ground'}."
+        )
     if board.heaters:
         notes.append(
             f"Each heater pin drives a low-side MOSFET that is fully on at {logic}. "
@@ -116,6 +125,18 @@ def wiring_markdown(board: Board, jobs: Mapping[str, str] | None = None, notes: 
     return "\n".join(lines)
 
 
+def _pace(board: Board) -> str:
+    if board.is_cycled:
+        return f"a sample of {len(board.row)} codes for each heater cycle of {1 / board.rate_hz:g} s"
+    return f"{board.rate_hz:g} Hz (a scan takes about {scan_s(board) * 1e3:.1f} ms)"
+
+
+def _profile_rows(board: Board) -> list[tuple[str, ...]]:
+    names = [sensor.name for sensor in board.row if sensor.is_digital]
+    steps = zip(names, board.bme.steps if board.bme else (), strict=True)
+    return [(name, f"{step.celsius} C", f"{step.seconds:g} s") for name, step in steps]
+
+
 def _aref_note(board: Board) -> str:
     if not board.drives_aref:
         return "Leave AREF unconnected: the firmware joins it to the 5 V supply."
@@ -126,7 +147,7 @@ def _aref_note(board: Board) -> str:
 
 
 def _limits_row(board: Board, index: int) -> tuple[str, ...]:
-    sensor = board.sensors[index]
+    sensor = board.row[index]
     healthy = " to ".join(map(ohms_text, sensor.facts.clean_air_ohms or ())) or "not known"
     return (
         sensor.name,

@@ -5,7 +5,9 @@ import math
 
 from enose.board import Board
 from enose.board.chip import AvrChip, CChip, Stm32Chip
-from enose.board.heating import schedules, ticks
+from enose.board.cycle import cycle_of
+from enose.board.heating import HeaterSchedule, HeaterStep, schedules
+from enose.board.schema import ticks
 from enose.build.class_pins import ClassPins
 from enose.model import Model
 from enose.pipeline.binding import board_signature
@@ -31,7 +33,8 @@ def board_header(board: Board, model: Model | None) -> str:
         "rate_hz": int(board.rate_hz) if board.rate_hz.is_integer() else board.rate_hz,
         "max_code": board.max_code,
         "sequence": board.sequence is not None,
-        "sensors": [sensor.name for sensor in board.sensors],
+        "sensors": board.names,
+        **({"per_cycle": True} if board.is_cycled else {}),
     }
     return render(
         "enose_board.h.j2",
@@ -45,6 +48,7 @@ def board_header(board: Board, model: Model | None) -> str:
         periods_per_s=math.ceil(board.rate_hz),
         ticks=ticks,
         phases=_phases(board),
+        cycle=cycle_of(board) if board.is_cycled else None,
         sequence_s=board.sequence or (0, 0, 0, 0),
         outputs=outputs,
         class_pins=class_pins,
@@ -55,13 +59,22 @@ def board_header(board: Board, model: Model | None) -> str:
 
 def _phases(board: Board) -> list[tuple[int, int, int]]:
     """Ticks, duty and successor of every phase. Each heater's first one stands at that heater's index."""
-    heaters = [schedule.steps for schedule in schedules(board)]
-    keys = sorted((phase, k) for k, steps in enumerate(heaters) for phase in range(len(steps)))
+    heaters = [_chain(schedule) for schedule in schedules(board)]
+    keys = sorted((place, k) for k, chain in enumerate(heaters) for place in range(len(chain)))
     rows = []
-    for phase, k in keys:
-        step, following = heaters[k][phase], keys.index(((phase + 1) % len(heaters[k]), k))
-        rows.append((step.ticks, round(step.duty * _ON), following))
+    for place, k in keys:
+        step, following = heaters[k][place]
+        rows.append((step.ticks, round(step.duty * _ON), keys.index((following, k))))
     return rows
+
+
+def _chain(schedule: HeaterSchedule) -> list[tuple[HeaterStep, int]]:
+    """One heater's phases, each with the place of the next. A longer first one is never come back to."""
+    first, *others = steps = list(schedule.steps)
+    if schedule.lead_ticks:
+        steps = [first._replace(ticks=first.ticks + schedule.lead_ticks), *others, first]
+    loop_start = 1 if schedule.lead_ticks else 0
+    return list(zip(steps, [*range(1, len(steps)), loop_start], strict=True))
 
 
 def _timers(board: Board) -> list[tuple[int, int]]:

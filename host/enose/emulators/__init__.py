@@ -30,8 +30,8 @@ def run_with_readings(
 ) -> list[list[AnyOutcome]]:
     """Each feed through the ADC of the model's board, from power-on with the warm-up skipped.
 
-    If any has lessons, all are fed through the serial port instead. A lesson is taught at its row, and is all
-    that the feeds after it keep.
+    If any has lessons, or a sample is a heater cycle, all are fed through the serial port instead. A lesson
+    is taught at its row, and is all that the feeds after it keep.
     """
     from enose.emulators import renode, simavr, unix_port
 

@@ -11,13 +11,14 @@ from numpy.typing import NDArray
 from enose.base.errors import EnoseError
 from enose.base.progress import Progress
 from enose.board import Board
-from enose.emulators.serial_feed import fed_outcomes, has_lessons, typed_lines
+from enose.emulators.serial_feed import fed_outcomes, goes_by_port, typed_lines
 from enose.link.messages import Fault, Hello, Message, Reply, outcomes_of, parse_line
 from enose.model import Model
 from enose.pipeline.outcome import AnyOutcome, Feed
 
 # Time for the last answer to be printed, at the slowest baud rate.
 _DRAIN_S = 2.0
+_STARTING_S = 1.0
 _COMMAND_BITS, _OBEY_S = 300, 0.02
 # The longest command rewrites a whole EEPROM.
 _REPLY_S = 20
@@ -54,9 +55,13 @@ def run_feeds(
     board = model.board
     assert board is not None
     idle = np.full((max(2, board.periods(_DRAIN_S)), len(board.sensors)), board.max_code // 2, np.int16)
-    chip.scan(idle[:1])  # the UART hears nothing until the firmware has started
+    # The UART hears nothing until the firmware has started.
+    if board.is_cycled:
+        chip.run(_STARTING_S)
+    else:
+        chip.scan(idle[:1])
     running = progress(feeds, f"Running on an emulated {board.mcu.title}", len(feeds))
-    if has_lessons(feeds):
+    if goes_by_port(board, feeds):
         return [_feed_by_port(chip, model, feed) for feed in running]
     printed = b""
     chip.send(b"skip\n")

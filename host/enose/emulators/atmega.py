@@ -15,6 +15,7 @@ from enose.base.errors import EnoseError, MissingToolError
 from enose.base.programs import find_program, run_program
 from enose.board import Board
 from enose.board.chip import AvrChip
+from enose.board.cycle import scans_of
 
 _SCANNED, _CRASHED = 1, 2
 _PORT_REGISTERS = dict(zip("ABCDEFGHJKL", [*range(0x22, 0x35, 3), 0x102, 0x105, 0x108, 0x10B], strict=True))
@@ -163,8 +164,8 @@ class Atmega:
             pass
 
     def scan(self, rows: NDArray[np.int16]) -> None:
-        """Give each row to one scan of the ADC."""
-        for codes in rows.tolist():
+        """Give each row to one scan of the ADC, or to those of one heater cycle."""
+        for codes in (scan for row in rows.tolist() for scan in scans_of(self.board, row)):
             self.set_codes(codes)
             if not self.run_to_scan(2 + 2 / self.board.rate_hz):
                 raise EnoseError(f"{self.board.name}: the emulated firmware stopped reading its ADC.")

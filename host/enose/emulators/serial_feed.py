@@ -1,12 +1,14 @@
-"""Run feeds that have lessons through a whole firmware, by way of its serial port.
+"""Run feeds through a whole firmware, by way of its serial port.
 
 On its own sensors a unit keeps its doubt until it forgets its lessons too. Only `bench` starts a feed as the host
-does: with what was taught, and with nothing else of the feeds before.
+does: with what was taught, and with nothing else of the feeds before. So feeds with lessons go this way. So do
+heater cycles, each of which would take an emulator many seconds, and a BME cannot give every code.
 """
 
 from collections.abc import Iterable, Sequence
 
 from enose.base.errors import EnoseError
+from enose.board import Board
 from enose.link.feeding import LONGEST_HOLD_S, feed_commands
 from enose.link.lessons import lesson_commands
 from enose.link.messages import Message, Reply, outcomes_of
@@ -14,8 +16,8 @@ from enose.model import Model
 from enose.pipeline.outcome import AnyOutcome, Feed
 
 
-def has_lessons(feeds: Sequence[Feed]) -> bool:
-    return any(feed.lessons for feed in feeds)
+def goes_by_port(board: Board, feeds: Sequence[Feed]) -> bool:
+    return board.is_cycled or any(feed.lessons for feed in feeds)
 
 
 def typed_lines(model: Model, feed: Feed) -> list[bytes]:

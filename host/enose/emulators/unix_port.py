@@ -17,18 +17,17 @@ from enose.base.errors import EnoseError
 from enose.base.programs import find_program
 from enose.base.progress import Progress, silent
 from enose.board import Board
-from enose.board.checks import pin_uses
-from enose.board.chip import MicroPythonChip
 from enose.build.micropython import device_files
 from enose.emulators.adc_feed import check_feeds
-from enose.emulators.serial_feed import fed_outcomes, has_lessons, typed_lines
+from enose.emulators.serial_feed import fed_outcomes, goes_by_port, typed_lines
+from enose.emulators.virtual_wiring import wiring_of
 from enose.link import Message, parse_line
 from enose.link.messages import outcomes_of
 from enose.model import Model
 from enose.pipeline.outcome import AnyOutcome, Feed
 
-# Both tick counters wrap at 2^30 one minute after power-on, so that every longer run crosses the wrap.
-_START_US = 1000 * 2**30 - 60_000_000
+# Between two typed lines, on a board whose samples are heater cycles.
+_TYPING_US = 100_000
 _HEAP = "heapsize=1m"
 _ROUTINE = re.compile(rb'"type":"(state|reading)"')
 
@@ -48,7 +47,7 @@ class Log:
 
 
 def run(model: Model, feeds: Sequence[Feed], progress: Progress = silent) -> list[list[AnyOutcome]]:
-    """Each feed through the converter models, from power-on with the warm-up skipped. With lessons, by its port."""
+    """Each feed through the converter models, from power-on with the warm-up skipped. Or else by its port."""
     assert model.board is not None
     # The feeds bring their own triggers, which a sequence that starts by itself would overrule.
     board = model.board.model_copy(update={"repeat_sequence": False})
@@ -58,7 +57,7 @@ def run(model: Model, feeds: Sequence[Feed], progress: Progress = silent) -> lis
         root = Path(folder)
         write_files(root, device_files(model, board))
         for feed in progress(feeds, "Emulating", len(feeds)):
-            if has_lessons(feeds):
+            if goes_by_port(board, feeds):
                 outcomes.append(_feed_by_port(root, board, model, feed))
                 continue
             for stored in root.glob("enose-taught-*"):
@@ -75,8 +74,10 @@ def _feed_by_port(root: Path, board: Board, model: Model, feed: Feed) -> list[An
     # `reset` closes the last lesson, which is then stored for the next feed's power-on.
     lines = [*typed_lines(model, feed), b"reset\n"]
     events: list[Event] = [(period, "type", line) for period, line in enumerate(lines)]
-    air = np.full((1, len(board.sensors)), board.max_code // 2, np.int16)
-    return fed_outcomes(model, feed, _messages(run_script(root, board, air, len(lines) + 2, events), feed))
+    air = np.full((1, len(board.row)), board.adc_max_code // 2, np.int16)
+    period_us = _TYPING_US if board.is_cycled else None
+    log = run_script(root, board, air, len(lines) + 2, events, period_us=period_us)
+    return fed_outcomes(model, feed, _messages(log, feed))
 
 
 def _messages(log: Log, feed: Feed) -> list[Message]:
@@ -92,12 +93,15 @@ def run_script(
     periods: int,
     events: Iterable[Event] = (),
     states: bool = True,
+    period_us: int | None = None,
 ) -> Log:
     """Power on the board whose files are in `root`, and breathe `rows`, round and round, for `periods`.
 
-    An event is (period, action, value), and happens just before that period's sample. The actions are in
+    An event is (period, action, value), and happens just before that period's sample, or early in a
+    heater cycle. The actions are in
     the virtual board's scripted.py: type, bus, press, release, listen, stall, fail, power, saves, heap,
     lock and unlock. Without `states` the log leaves out states, readings and the LED, which fill a long one.
+    With `period_us`, the script's periods are that long, whatever the board's are.
     """
     with tempfile.TemporaryDirectory(prefix="enose-") as folder:
         work = Path(folder)
@@ -110,8 +114,10 @@ def run_script(
                 for period, action, value in sorted(events, key=lambda event: event[0])
             ],
         }
-        unwatched = [] if states else [board.pins.led]
-        process = start(work, root, board, {"script": script}, unwatched, stdin=subprocess.DEVNULL)
+        wiring = wiring_of(board, [] if states else [board.pins.led])
+        if period_us:
+            wiring |= {"period_us": period_us, "first_breath_us": period_us}
+        process = start(work, root, {"wiring": wiring, "script": script}, stdin=subprocess.DEVNULL)
         assert process.stdout is not None
         with process:
             try:
@@ -128,14 +134,12 @@ def run_script(
 def start(
     work: Path,
     root: Path,
-    board: Board,
     setup: Mapping[str, Any],
-    unwatched: Sequence[str | None] = (),
     **popen: Any,
 ) -> subprocess.Popen[bytes]:
     """Start the interpreter on the virtual chip. `work` is a scratch folder."""
     program = find_program("micropython", "install its unix port, as `make demo` does")
-    whole = {"root": str(root), "wiring": _wiring(board, unwatched), **setup}
+    whole = {"root": str(root), **setup}
     (work / "setup.json").write_text(json.dumps(whole, ensure_ascii=False), encoding="utf-8")
     with (work / "errors.txt").open("wb") as errors:
         return subprocess.Popen(
@@ -160,39 +164,6 @@ def write_files(root: Path, contents: Mapping[str, bytes]) -> None:
     for name, data in contents.items():
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         (root / name).write_bytes(data)
-
-
-def _wiring(board: Board, unwatched: Sequence[str | None]) -> dict[str, Any]:
-    chip, adc = board.mcu, board.adc
-    assert isinstance(chip, MicroPythonChip)
-
-    def numbers(pins: Iterable[str | None]) -> list[int]:
-        return [board.pin_number(pin) for pin in pins if pin is not None]
-
-    power = [pin for pin, _, kind in pin_uses(board) if kind == "power"]
-    watched = [
-        pin for pin in (*power, board.pins.led, board.pins.fault, *board.pins.classes) if pin not in unwatched
-    ]
-    return {
-        "platform": chip.platform,
-        "machine": f"virtual board with {board.chip.upper()}",
-        "poll_tick_us": chip.poll_tick_ms * 1000,
-        "start_us": _START_US,
-        "period_us": board.period_us,
-        "codes": board.max_code + 1,
-        "full_scale_nv": round(board.full_scale_volts * 1e9),
-        "inputs": [
-            sensor.input if isinstance(sensor.input, int) else board.pin_number(sensor.input)
-            for sensor in board.sensors
-        ],
-        "bus_pins": numbers([adc.sda, adc.scl, adc.sck, adc.mosi, adc.miso]),
-        "addresses": adc.addresses,
-        "chip_selects": numbers(adc.chip_selects),
-        "selects": numbers(adc.selects),
-        "signal": adc.signal and board.pin_number(adc.signal),
-        "settle_us": adc.settle_us,
-        "watched": numbers(watched),
-    }
 
 
 def _read_log(lines: Iterable[bytes], board: Board) -> Log:

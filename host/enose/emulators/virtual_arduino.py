@@ -10,6 +10,7 @@ from typing import Self
 from inotify_simple import INotify, flags
 
 from enose.board import Board
+from enose.board.cycle import scans_of
 from enose.emulators.atmega import Atmega
 from enose.emulators.simavr import flash_image, install_boot_loader
 from enose.emulators.virtual_port import VirtualPort
@@ -24,7 +25,7 @@ _MOST_LAG_S = 0.1
 class VirtualArduino:
     """The firmware running behind the pty `port`, inside a `with` block.
 
-    `air` gives a row of codes for each scan. `speed` caps the firmware's time over the wall clock's.
+    `air` gives a row of codes for each sample. `speed` caps the firmware's time over the wall clock's.
     With `stays_warm`, the warm-up that follows a reset is skipped.
     """
 
@@ -81,7 +82,7 @@ class VirtualArduino:
 
     def _run(self) -> None:
         chip = self._chip
-        chip.set_codes(self._air())
+        self._begin_sample()
         due = time.monotonic()
         while not self._stop.is_set():
             self._wait(due - time.monotonic())
@@ -91,6 +92,8 @@ class VirtualArduino:
             if self._openings.read(timeout=0) or self._power_cut.is_set():
                 self._power_cut.clear()
                 chip.reset(self._boot_at or 0)
+                if self._board.is_cycled:
+                    self._begin_sample()
                 printed, due, self._owes_skip = b"", time.monotonic(), self._stays_warm
             if printed and self._owes_skip and not self._in_boot_loader():
                 chip.send(b"skip\n")
@@ -116,8 +119,18 @@ class VirtualArduino:
         speed = 1 if self._in_boot_loader() else self._speed
         began_s = self._chip.seconds
         if self._chip.run_to_scan(_SLICE_S):
-            self._chip.set_codes(self._air())
+            self._next_scan()
         return max(0, self._chip.seconds - began_s) / speed
+
+    def _begin_sample(self) -> None:
+        first, *self._scans = scans_of(self._board, self._air())
+        self._chip.set_codes(first)
+
+    def _next_scan(self) -> None:
+        if self._scans:
+            self._chip.set_codes(self._scans.pop(0))
+        else:
+            self._begin_sample()
 
     def _in_boot_loader(self) -> bool:
         return self._boot_at is not None and self._chip.pc >= self._boot_at

@@ -16,6 +16,7 @@ from enose.board import Board
 from enose.build.micropython import device_files
 from enose.emulators import unix_port
 from enose.emulators.virtual_port import VirtualPort
+from enose.emulators.virtual_wiring import wiring_of
 from enose.model import Model
 
 # A pty gives no event when a program opens it.
@@ -76,11 +77,14 @@ class MicroPythonBoard:
         for descriptor in (self._serial.fileno(), its_serial.fileno()):
             os.set_blocking(descriptor, False)
         with its_serial, its_control:
-            setup = {"control": its_control.fileno(), "speed": self._speed}
+            setup = {
+                "wiring": wiring_of(self._board, ()),
+                "control": its_control.fileno(),
+                "speed": self._speed,
+            }
             self._process: subprocess.Popen[bytes] = unix_port.start(
                 self._work,
                 self.root,
-                self._board,
                 setup,
                 stdin=its_serial,
                 stdout=its_serial,
@@ -138,10 +142,10 @@ class MicroPythonBoard:
             self._duties[int(words[1])] = int(words[2])
         elif words[0] == b"air":
             codes = self._air()
-            if len(codes) != len(self._board.sensors):
+            if len(codes) != len(self._board.row):
                 raise EnoseError(
                     f"The air gave {len(codes)} codes, and {self._board.name} has "
-                    f"{len(self._board.sensors)} sensors."
+                    f"{len(self._board.row)} {'steps and steady sensors' if self._board.is_cycled else 'sensors'}."
                 )
             self._control.sendall(" ".join(str(int(code)) for code in codes).encode() + b"\n")
 

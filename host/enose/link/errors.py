@@ -33,10 +33,20 @@ _CAUSES = {
     "no-lesson": "it has no lesson to take back, or its model keeps no examples. Only the last lesson can be undone",
     "storage": "it could not store the change, so nothing has changed. Its memory may be full or worn out",
 }
+_CHIP_FAULTS = {
+    "absent": "the BME does not answer: check its power, SDA, SCL and address",
+    "wrong-chip": "what answers is not the part that the board file names, and a BME690 is not supported",
+    "unstable": "the BME's heater did not reach a step's temperature: lengthen the step, or check its supply",
+}
 LOST_SAVE = (
     "the device could not store its latest lesson, clean air or alarm, and will lose that at a restart. "
     "Its memory may be full or worn out."
 )
+
+
+def fault_advice(fault: str) -> str:
+    """What to do about a fault whose name does not say, in brackets after a space; or nothing."""
+    return f" ({_CHIP_FAULTS[fault]})" if fault in _CHIP_FAULTS else ""
 
 
 class CommandError(LinkError):

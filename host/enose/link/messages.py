@@ -36,6 +36,7 @@ class Hello(BaseModel, frozen=True):
     max_code: int = Field(gt=0)
     sequence: bool
     sensors: tuple[str, ...]
+    per_cycle: bool = False
     classes: tuple[str, ...] = ()
     readings: bool = False
     decimals: int | None = Field(default=None, ge=0)

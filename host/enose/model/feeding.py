@@ -8,7 +8,7 @@ import numpy as np
 from enose.base.arrays import Floats
 from enose.base.errors import EnoseError
 from enose.board import Board
-from enose.model.codes import as_codes, in_board_order
+from enose.model.codes import as_codes, check_stated_heating, in_board_order
 from enose.pipeline.integer import whole_codes
 from enose.pipeline.outcome import Feed
 from enose.pipeline.settings import Inputs
@@ -24,13 +24,15 @@ _CYCLE_TOLERANCE, _CYCLES_TO_TIME = 0.1, 5
 def sampled(inputs: Inputs, board: Board | None, recording: Recording, options: ReadOptions) -> Recording:
     """The recording at the model's rate, with the model's inputs in order, in codes that are not yet rounded."""
     assert inputs.rate_hz is not None
+    if board is not None:
+        check_stated_heating(recording, board)
     _check_heating(inputs, recording)
     try:
         recording = (
             match_channels(recording, inputs.names, inputs.named) if inputs.named or not board else recording
         )
     except EnoseError:
-        if board is None or set(recording.channels) != {sensor.name for sensor in board.sensors}:
+        if board is None or not _is_whole_row(recording, board):
             raise
     if board is not None:
         recording = as_codes(in_board_order(recording, board), board, inputs.data_units)
@@ -44,6 +46,12 @@ def sampled(inputs: Inputs, board: Board | None, recording: Recording, options: 
     return resample(recording, inputs.rate_hz, options)
 
 
+def _is_whole_row(recording: Recording, board: Board) -> bool:
+    """Whether it has the board's channels, whatever the model's are called. Loggers each name a lone BME their way."""
+    is_lone_bme = not board.sensors and len(steps_of(recording.channels)) == 1
+    return is_lone_bme or set(recording.channels) == set(board.names)
+
+
 def _check_heating(inputs: Inputs, recording: Recording) -> None:
     trained, given = inputs.heater_profile, recording.heater_profile
     if trained and given and trained != given:
@@ -51,7 +59,7 @@ def _check_heating(inputs: Inputs, recording: Recording) -> None:
             f"{recording.name}: has another heater profile ({given}) than the model ({trained}). "
             "Record with the model's profile, or train a model on this one."
         )
-    timed = recording.from_steps and len(recording.values) >= _CYCLES_TO_TIME and steps_of(inputs.names)
+    timed = recording.cycled and len(recording.values) >= _CYCLES_TO_TIME and steps_of(inputs.names)
     if (
         timed
         and recording.rate_hz

@@ -15,6 +15,8 @@ from enose.pipeline.settings import Inputs
 
 GAIN_BITS = 14
 _STUCK_S = 300
+# One value a heater cycle repeats by chance far more readily than a run of samples does.
+_FEWEST_STUCK_CYCLES = 100
 _MOST_STUCK_ROWS = 0xFFFF
 
 
@@ -37,7 +39,7 @@ def board_signature(board: Board) -> int:
     """Equal for boards whose codes mean the same: sensors, order, loads, ADC scale, rate and heating."""
     sensors = [
         (sensor.part, f"{sensor.load_ohms:.6g}", f"{board.volts_per_code(k):.6g}", str(profile))
-        for k, (sensor, profile) in enumerate(zip(board.sensors, profiles(board), strict=True))
+        for k, (sensor, profile) in enumerate(zip(board.row, profiles(board), strict=True))
     ]
     return zlib.crc32(repr((sensors, f"{board.supply_volts:.6g}", board.max_code, board.period_us)).encode())
 
@@ -49,7 +51,7 @@ def bind(inputs: Inputs, board: Board | None) -> Binding:
         return Binding(0, False, 0, used, zeros + (1 << GAIN_BITS), zeros + INT16_MAX, zeros, zeros)
     scales, volts = np.array(inputs.scales)[used], volts_per_code(board)[used]
     if inputs.signal == "ohms":
-        gains = _whole(scales * [board.sensors[k].load_ohms for k in inputs.used])
+        gains = _whole(scales * [board.row[k].load_ohms for k in inputs.used])
         tops = _whole(board.supply_volts / volts)
     else:
         gains = _whole(scales * (volts if inputs.signal == "volts" else 1) * (1 << GAIN_BITS))
@@ -57,13 +59,18 @@ def bind(inputs: Inputs, board: Board | None) -> Binding:
     return Binding(
         signature=board_signature(board),
         ohms=inputs.signal == "ohms",
-        stuck_rows=min(board.periods(_STUCK_S), _MOST_STUCK_ROWS),
+        stuck_rows=_stuck_rows(board),
         inputs=used,
         gains=gains,
         tops=tops,
         open_codes=np.array([board.open_code(k) for k in inputs.used]),
         short_codes=np.array([board.short_code(k) for k in inputs.used]),
     )
+
+
+def _stuck_rows(board: Board) -> int:
+    rows = min(board.periods(_STUCK_S), _MOST_STUCK_ROWS)
+    return max(rows, _FEWEST_STUCK_CYCLES) if board.is_cycled else rows
 
 
 def _whole(values: Floats) -> Ints:

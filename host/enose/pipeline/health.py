@@ -23,7 +23,8 @@ class Faults:
             rows = np.arange(len(codes))[:, None]
             changed_at = np.maximum.accumulate(np.where(np.diff(codes, axis=0, prepend=0), rows, -1))
             self.held = np.minimum(rows - changed_at, binding.stuck_rows)
-            self._kinds[self.held == binding.stuck_rows] = _STUCK
+            # A sensor that checks itself can sit at the end of its range for as long as the air is clean.
+            self._kinds[(self.held == binding.stuck_rows) & (binding.open_codes >= 0)] = _STUCK
             self._kinds[codes >= binding.short_codes] = _SHORT
             self._kinds[codes <= binding.open_codes] = _OPEN
         self._bad_rows = np.flatnonzero(self._kinds.any(axis=1))

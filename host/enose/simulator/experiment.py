@@ -10,13 +10,14 @@ import numpy as np
 from enose.base.errors import EnoseError
 from enose.base.progress import Progress, silent
 from enose.board import Board, load_board
-from enose.recordings import Recording, format_recording
+from enose.recordings import AIR, Recording, format_recording
 from enose.simulator.sensors import GASES, Chambers, gas_index
 from enose_codegen.folder import write_folder
 
 DEFAULT_BOARD = "pico-ads1115"
 FOLDER_KIND = "simulation"
 _LENGTH_S = 16.0
+_CYCLES = 6
 _MOST_SAMPLES = 200_000_000
 # Simulated runs are dated ten minutes apart from the start of 2001, so that they have an order in time.
 _FIRST_START, _APART_S = 978_307_200.0, 600.0
@@ -32,13 +33,17 @@ def simulate(
     """Each gas at `levels` concentrations up to 200 ppm, `repeats` times, in an interleaved order.
 
     `repeats` is 25 by default, or 2 for a board whose valve sequence makes each recording minutes long.
+    Where a sample is a heater cycle it is 5: each recording then stands in its gas throughout, and each round
+    has one of clean air for each level.
     """
     board = load_board(board)
-    repeats = (2 if board.sequence else 25) if repeats is None else repeats
+    repeats = _usual_repeats(board) if repeats is None else repeats
     if min(levels, repeats, len(gases)) < 1 or seed < 0:
         raise EnoseError("a simulation needs a gas, a level and a repeat at least, and a seed of 0 or more.")
     length_s = sum(board.sequence[1:]) if board.sequence else _LENGTH_S
-    if len(gases) * levels * repeats * board.periods(length_s) * len(board.sensors) > _MOST_SAMPLES:
+    if board.is_cycled:
+        length_s, gases = _CYCLES / board.rate_hz, [*gases, AIR]
+    if len(gases) * levels * repeats * board.periods(length_s) * len(board.row) > _MOST_SAMPLES:
         raise EnoseError(
             f"that is over the limit of {_MOST_SAMPLES:,} samples. Ask for fewer repeats or levels."
         )
@@ -52,10 +57,12 @@ def puffs(
     board: str | Path | Board = DEFAULT_BOARD, seed: int = 0, gas: str = "methane", count: int = 40
 ) -> list[Recording]:
     """The leak trial: 6 s puffs of 20 to 200 ppm in open air, which is damper and twice as noisy."""
-    rng = np.random.default_rng(seed)
-    return _run(
-        load_board(board), rng, [(gas, ppm) for ppm in rng.uniform(20, 200, count)], _LENGTH_S, 6.0, True
-    )
+    board, rng = load_board(board), np.random.default_rng(seed)
+    if board.is_cycled:
+        raise EnoseError(
+            f"{board.name}: a puff is too short for its heater cycle. Use `play` with a longer pulse."
+        )
+    return _run(board, rng, [(gas, ppm) for ppm in rng.uniform(20, 200, count)], _LENGTH_S, 6.0, True)
 
 
 def write_recordings(
@@ -64,6 +71,12 @@ def write_recordings(
     """One CSV file each, in a folder that is new or holds an earlier simulation."""
     listed = progress(recordings, "Writing", len(recordings))
     write_folder(Path(folder), FOLDER_KIND, ((each.path.name, format_recording(each)) for each in listed))
+
+
+def _usual_repeats(board: Board) -> int:
+    if board.is_cycled:
+        return 5
+    return 2 if board.sequence else 25
 
 
 def _run(
@@ -76,32 +89,39 @@ def _run(
 ) -> list[Recording]:
     count = len(runs)
     chambers = Chambers(board, rng, np.linspace(0, 1, count), open_air)
-    inlet_ppm = np.eye(len(GASES))[[gas_index(gas) for gas, _ in runs]] * [[ppm] for _, ppm in runs]
+    inlet_ppm = np.zeros((count, len(GASES)))
+    for inlet, (gas, ppm) in zip(inlet_ppm, runs, strict=True):
+        if gas != AIR or not board.is_cycled:
+            inlet[gas_index(gas)] = ppm
     inlet_ppm *= rng.normal(1, 0.03, (count, 1))
     given = (float(board.sequence.baseline_s),) if board.sequence and not open_air else ()
     opens_s = given[0] + rng.uniform(0, 0.3, (count, 1)) if given else rng.uniform(3, 6, (count, 1))
+    if board.is_cycled:
+        chambers.soak(inlet_ppm)
+        opens_s = np.zeros((count, 1))
     times_s = (np.arange(board.periods(length_s)) / board.rate_hz).round(6)
     rows = [chambers.step(inlet_ppm * ((now >= opens_s) & (now < opens_s + expose_s))) for now in times_s]
     recordings, seen = [], Counter[str]()
     for k, ((gas, ppm), values) in enumerate(zip(runs, np.stack(rows, axis=1), strict=True)):
-        stem = f"{gas}_{ppm:03.0f}ppm"
+        stem = AIR if gas == AIR else f"{gas}_{ppm:03.0f}ppm"
         seen[stem] += 1
         name = f"{stem}_{seen[stem]:02d}.csv"
         recordings.append(
             Recording(
                 path=Path(name),
                 name=name,
-                channels=tuple(sensor.name for sensor in board.sensors),
+                channels=board.names,
                 named=True,
                 values=values,
                 times_s=times_s,
                 rate_hz=board.rate_hz,
                 label=gas,
-                ppm=float(ppm),
+                ppm=None if gas == AIR else float(ppm),
                 onsets_s=given,
                 started=_FIRST_START + _APART_S * k,
                 units="counts",
-                meta={"simulated": "yes", "board": board.name, "ppm": f"{ppm:.0f}"},
+                meta={"simulated": "yes", "board": board.name}
+                | ({} if gas == AIR else {"ppm": f"{ppm:.0f}"}),
             )
         )
     return recordings

@@ -10,7 +10,7 @@ from scipy.signal import lfilter
 from enose.base.arrays import Floats
 from enose.base.errors import EnoseError
 from enose.board import Board, load_board
-from enose.board.circuit import codes_of
+from enose.board.circuit import codes_of, max_codes
 from enose.recordings import Recording
 from enose.simulator.sensors import ADC_NOISE, FLICKER_S, GASES, NOISE, Chambers, gas_index
 
@@ -56,7 +56,7 @@ def pulse(start_s: float, stop_s: float, value: float) -> Course:
 def play(scene: Scene, board: str | Path | Board, seed: int = 0) -> Recording:
     """One array of sensors through the scene. Gas that is there at 0 s has been there for a while."""
     board, rng = load_board(board), np.random.default_rng(seed)
-    if board.periods(scene.seconds) * len(board.sensors) > _MOST_SAMPLES:
+    if board.periods(scene.seconds) * len(board.row) > _MOST_SAMPLES:
         raise EnoseError(
             f"that is over the limit of {_MOST_SAMPLES:,} samples. Shorten the scene, or lower rate_hz."
         )
@@ -76,9 +76,9 @@ def play(scene: Scene, board: str | Path | Board, seed: int = 0) -> Recording:
     return Recording(
         path=Path("scene.csv"),
         name="scene.csv",
-        channels=tuple(sensor.name for sensor in board.sensors),
+        channels=board.names,
         named=True,
-        values=np.rint(codes + rng.normal(0, ADC_NOISE, codes.shape)).clip(0, board.max_code),
+        values=np.rint(codes + rng.normal(0, ADC_NOISE, codes.shape)).clip(0, max_codes(board)),
         times_s=times_s,
         rate_hz=board.rate_hz,
         units="counts",
@@ -105,7 +105,7 @@ def _steady_ohms(chambers: Chambers, scene: Scene, times_s: Floats, board: Board
 
 
 def _noise(rng: np.random.Generator, rows: int, board: Board) -> Floats:
-    shape, kept = (rows, len(board.sensors)), np.exp(-1 / board.rate_hz / FLICKER_S)
+    shape, kept = (rows, len(board.row)), np.exp(-1 / board.rate_hz / FLICKER_S)
     flicker: Floats = lfilter([np.sqrt(1 - kept**2)], [1, -kept], rng.normal(0, NOISE, shape), axis=0)
     return flicker + rng.normal(0, NOISE, shape)
 

@@ -8,7 +8,8 @@ import numpy as np
 from enose.base.arrays import Floats
 from enose.base.errors import EnoseError
 from enose.board import Board, load_board
-from enose.board.circuit import codes_of
+from enose.board.circuit import codes_of, max_codes
+from enose.board.heating import step_levels
 
 GASES = ("CO", "dimethyl-ether", "ethylene", "methane", "ethane", "hydrogen")
 
@@ -58,12 +59,18 @@ class Chambers:
         sensitivity, response_s, ohms, alpha, ageing, damp = map(
             np.array, zip(*_characters(board), strict=True)
         )
-        count, shape = len(age), (len(age), len(board.sensors))
+        count, shape = len(age), (len(age), len(board.row))
+        owners = _owners(board)
+
+        def by_run(spread: float) -> Floats:
+            return rng.normal(0, spread, (count, owners[-1] + 1))[:, owners]
+
+        ageing = ageing[np.searchsorted(owners, owners)]
         humidity = 0.7 * np.sin(9 * age[:, None]) + rng.normal(0, 0.5, (count, 1)) + 2.0 * open_air
         self.ageing, self.damp = ageing, damp
         self._alpha, self._noise = alpha, 2.0 if open_air else 1.0
-        self._clean_ohms = ohms * np.exp(ageing * age[:, None] - damp * humidity + rng.normal(0, 0.02, shape))
-        gain = np.exp(-ageing * age[:, None] + 0.4 * damp * humidity + rng.normal(0, 0.08, shape))
+        self._clean_ohms = ohms * np.exp(ageing * age[:, None] - damp * humidity + by_run(0.02))
+        gain = np.exp(-ageing * age[:, None] + 0.4 * damp * humidity + by_run(0.08))
         self._sensitivity = gain[:, :, None] * sensitivity / 100
         self._response_s = np.exp(rng.normal(0, 0.04, shape))[:, :, None] * response_s
         self._mixing_s = _MIXING_S * np.exp(rng.normal(0, 0.15, (count, 1)))
@@ -80,7 +87,7 @@ class Chambers:
         codes: Floats = np.rint(
             codes_of(self.ohms() * np.exp(noise), self._board) + rng.normal(0, ADC_NOISE, shape)
         )
-        return codes.clip(0, self._board.max_code)
+        return codes.clip(0, max_codes(self._board))
 
     def breathe(self, inlet_ppm: Floats) -> None:
         period_s = 1 / self._board.rate_hz
@@ -126,15 +133,23 @@ class Air:
         return [int(code) for code in self._chambers.step(self._inlet_ppm)[0]]
 
 
+def _owners(board: Board) -> list[int]:
+    """Which sensor gives each code of a row. Its steps age and vary together."""
+    inputs = [(sensor.is_digital, sensor.input) for sensor in board.row]
+    return list(map(list(dict.fromkeys(inputs)).index, inputs))
+
+
 def _characters(board: Board) -> list[tuple[Floats, Floats, float, float, float, float]]:
     characters = []
-    for sensor in board.sensors:
-        rng = np.random.default_rng(zlib.crc32(sensor.part.encode()))
+    for sensor, level in zip(board.row, step_levels(board), strict=True):
+        # At each of a cycle's temperatures a part is another sensor.
+        rng = np.random.default_rng(zlib.crc32(f"{sensor.part}{'' if level is None else level}".encode()))
         kind = next((kind for kind, parts in _PARTS.items() if sensor.part in parts), "general")
         sensitivity = np.exp(rng.normal(0, 0.25, len(GASES))) * _KINDS[kind]
         response_s = _RESPONSE_S * np.exp(rng.normal(0, 0.25) + rng.normal(0, 0.15, len(GASES)))
+        selectivity = _SELECTIVITY if level is None else 1
         sensitivity, response_s = (
-            each.mean() * (each / each.mean()) ** _SELECTIVITY for each in (sensitivity, response_s)
+            each.mean() * (each / each.mean()) ** selectivity for each in (sensitivity, response_s)
         )
         ohms, alpha = rng.uniform(15e3, 45e3), rng.uniform(0.45, 0.7)
         # A load above that range was chosen for a part of higher resistance, such as an MQ-8.

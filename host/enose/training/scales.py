@@ -56,7 +56,7 @@ def with_scales(setup: Setup, recordings: Sequence[Recording]) -> Inputs:
         scale = (
             INT16_MAX / board.supply_volts if signal == "volts" else (INT16_MAX + 1) / (board.max_code + 1)
         )
-        return setup.inputs.model_copy(update={"scales": (scale,) * len(board.sensors)})
+        return setup.inputs.model_copy(update={"scales": (scale,) * len(board.row)})
     signals = [ohms_of(each.values, board) if board else each.values for each in recordings]
     low = np.quantile([each.min(axis=0) for each in signals], tuning.SIGNAL_QUANTILES[0], axis=0)
     high = np.quantile([each.max(axis=0) for each in signals], tuning.SIGNAL_QUANTILES[1], axis=0)

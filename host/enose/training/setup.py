@@ -9,7 +9,7 @@ import numpy as np
 from enose.base.errors import EnoseError
 from enose.base.units import Units, parse_units
 from enose.board import Board, load_board
-from enose.model.codes import at_rate, in_board_order, recorded_on
+from enose.model.codes import at_rate, check_stated_heating, in_board_order, recorded_on
 from enose.pipeline.integer import INT16_MAX
 from enose.pipeline.settings import Inputs
 from enose.recordings import Recording, code_channels
@@ -47,22 +47,27 @@ def set_up(recordings: Sequence[Recording], options: TrainOptions) -> Setup:
         notes.append(
             f"The recordings are from {first.meta['board']}: give its file with --board to build firmware."
         )
-    rate_hz = _rate(recordings, options, board)
+    if board is not None:
+        check_stated_heating(first, board)
+    is_cycled = board is not None and board.is_cycled
+    rate_hz = (
+        _cycle_rate(recordings, options, board) if board and is_cycled else _rate(recordings, options, board)
+    )
     if board is not None:
         first = in_board_order(first, board)
         board = board if rate_hz == board.rate_hz else at_rate(board, rate_hz)
 
     data_units, signal = _units(recordings, options, board)
     onset_s = parse_trigger(options.trigger)
-    if options.trigger is None:
+    if options.trigger is None and not is_cycled:
         given = bool(board and board.sequence) or all(each.onsets_s for each in recordings)
     else:
-        given = options.trigger not in ("auto", "none")
+        given = options.trigger not in (None, "auto", "none")
     if given and onset_s is None and board and board.sequence:
         onset_s = board.sequence.baseline_s
     codes = [] if board or options.reading.channels else code_channels(recordings)
     inputs = Inputs(
-        names=first.channels if first.named or board is None else tuple(each.name for each in board.sensors),
+        names=first.channels if first.named or board is None else board.names,
         named=first.named,
         used=tuple(range(len(first.channels))),
         scales=(1.0,) * len(first.channels),
@@ -74,14 +79,14 @@ def set_up(recordings: Sequence[Recording], options: TrainOptions) -> Setup:
         heater_profile=next((each.heater_profile for each in recordings if each.heater_profile), None),
     )
     trigger: Literal["auto", "given", "none"] = (
-        "given" if given else "none" if options.trigger == "none" else "auto"
+        "given" if given else "none" if options.trigger == "none" or is_cycled else "auto"
     )
     window_rows = _window_rows(recordings, options, board, rate_hz, onset_s)
     return Setup(board, inputs, trigger, window_rows, tuple(notes), tuple(codes))
 
 
 def _rate(recordings: Sequence[Recording], options: TrainOptions, board: Board | None) -> float:
-    cycle_rates = [each.rate_hz for each in recordings if each.from_steps and each.rate_hz]
+    cycle_rates = [each.rate_hz for each in recordings if each.cycled and each.rate_hz]
     if cycle_rates and board is None:
         return float(np.median(cycle_rates))
     if options.reading.rate_hz is not None:
@@ -95,6 +100,19 @@ def _rate(recordings: Sequence[Recording], options: TrainOptions, board: Board |
             f"a rate of {rate_hz:g} Hz is outside the limits of 0.01 and 1,000 Hz. Check --rate."
         )
     return rate_hz
+
+
+def _cycle_rate(recordings: Sequence[Recording], options: TrainOptions, board: Board) -> float:
+    """A response is over within a heater cycle or two, so such a board's model names each cycle by its levels."""
+    has_onsets = options.trigger not in (None, "auto", "none") or options.window_s or options.recipe != "auto"
+    # For a file with a column of steps, --rate is only that of its rows.
+    has_rate = options.reading.rate_hz and not any(each.from_steps for each in recordings)
+    if has_onsets or has_rate:
+        raise EnoseError(
+            f"{board.name}: its samples are heater cycles, which have their own rate and no onsets. "
+            "Leave out --rate, --trigger, --window and --recipe."
+        )
+    return board.rate_hz
 
 
 def _units(

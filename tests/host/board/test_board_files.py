@@ -10,8 +10,8 @@ from enose.board.files import board_text
 from enose.board.wiring import heater_watts, wiring_markdown
 from tests.support import enose
 
-NAMES = ["esp32-mux", "esp32c3-mq4", "esp32s3-tgs8", "mega-mq8", "pico-ads1115", "pico-mcp3208"]
-NAMES += ["pico2-ads1115", "stm32f4-tgs8", "uno-mq6"]
+NAMES = ["esp32-mux", "esp32c3-mq4", "esp32s3-tgs8", "mega-mq8", "pico-ads1115", "pico-bme688"]
+NAMES += ["pico-mcp3208", "pico2-ads1115", "stm32f4-tgs8", "uno-mq6", "uno-mq7"]
 
 # A file of format 1 with every kind of key. It must open in every later release.
 OWN = """

@@ -44,7 +44,7 @@ public:
     /* While this is true the ADC is in use, so analogRead() must wait. Only poll() changes it. */
     bool scanning() const { return device_.scanning; }
 
-    /* A sensor's latest ADC code. */
+    /* A sensor's latest ADC code. With a heater cycle, each of its steps counts as a sensor. */
     int16_t code(uint8_t sensor) const { return device_.codes[sensor]; }
 
     /* The last answer's class, or -1 for `unknown`. */

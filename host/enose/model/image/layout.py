@@ -41,7 +41,12 @@ WIRE = Record(
     "wire",
     Field("gain", I32, "from code to signal; for ohms, the load", "gains"),
     Field("top", I32, "the largest code that is converted; for ohms, the supply's code", "tops"),
-    Field("open_code", I16, "at or below this the sensor is open", "open_codes"),
+    Field(
+        "open_code",
+        I16,
+        "at or below this the sensor is open; -1: it checks itself, and is never stuck",
+        "open_codes",
+    ),
     Field("short_code", I16, "at or above this it is shorted", "short_codes"),
     Field("input", U8, "the sensor's place in a row of codes", "inputs"),
 )

@@ -123,6 +123,7 @@ def pack_image(
         "ENOSE_MODEL_BYTES": len(opening) + sum(len(part.data) for part in parts),
         **{f"ENOSE_WITH_{section.name.upper()}": int(section in present) for section in layout.SECTIONS},
         "ENOSE_INPUTS": inputs,
+        "ENOSE_SOME_CHECK_THEMSELVES": int(binding.open_codes.min() < 0),
         "ENOSE_CLASSES": len(classes),
         "ENOSE_MOST_CLASSES": len(classes),
         "ENOSE_SUMMARISES": int(layout.SUMMARY in present),
