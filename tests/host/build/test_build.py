@@ -48,7 +48,11 @@ def test_the_command_reports_sizes_and_writes_the_same_bytes_each_time(tmp_path,
 
 @pytest.mark.parametrize(
     ("limit", "cause"),
-    [("model_flash_bytes", "--flash 9"), ("model_ram_bytes", "of RAM"), ("storage_bytes", "to store")],
+    [
+        ("model_flash_bytes", "has room for .* --flash"),
+        ("model_ram_bytes", "of RAM"),
+        ("storage_bytes", "to store"),
+    ],
 )
 def test_a_model_that_will_not_fit_is_refused(tmp_path, model, monkeypatch, limit, cause):
     monkeypatch.setitem(CHIPS, "rp2040", dataclasses.replace(CHIPS["rp2040"], **{limit: 9}))
