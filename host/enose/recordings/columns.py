@@ -253,7 +253,7 @@ def _chosen(sheet: Sheet, names: list[str], channels: Sequence[str]) -> list[int
 
 
 def _check_names(sheet: Sheet, names: Sequence[str], label: int | None) -> None:
-    labels = dict.fromkeys(sheet.words[label]) if label in sheet.words else ()
+    labels = sorted(set(sheet.words[label].tolist())) if label in sheet.words else ()
     for text in (*names, *labels, sheet.meta.get("label", ""), sheet.meta.get("group", "")):
         require_decoded(text, sheet.path)
     seen = set()

@@ -27,6 +27,7 @@ MANIFESTS = ("labels.csv", "manifest.csv")
 Data = Path | str | Sequence[Path | str]
 
 _BLOCK_BYTES = 1 << 24
+_FALSE_LINE_ENDS = "\v\f\x1c\x1d\x1e\x85\u2028\u2029"
 _LINE = re.compile(r".*\n|.+")
 # Anything not named here is read or refused, so that no recording is left out for an odd extension.
 _STRAY = re.compile(
@@ -121,12 +122,17 @@ def read_pages(source: Source, encoding: str | None) -> list[Page]:
     if suffix in (".xls", ".ods", ".numbers", ".mat", ".npy", ".parquet"):
         raise EnoseError(f"{path}: enose does not read {suffix} files. Save it as CSV or xlsx.")
     if suffix not in (".xlsx", ".xlsm"):
-        return [Page(source, _LINE.findall(read_text(path, encoding)))]
+        return [Page(source, _lines(read_text(path, encoding)))]
     with _readable(path):
         sheets = read_workbook(path)
     return [
         Page(replace(source, sheet=title if len(sheets) > 1 else None), sheets[title]) for title in sheets
     ]
+
+
+def _lines(text: str) -> list[str]:
+    """`splitlines` is the quicker, but it also splits at control characters, which serial noise may hold."""
+    return _LINE.findall(text) if any(mark in text for mark in _FALSE_LINE_ENDS) else text.splitlines(True)
 
 
 def read_text(path: Path, encoding: str | None) -> str:

@@ -20,6 +20,7 @@ from enose.recordings.layout import (
 from enose.recordings.options import ReadOptions
 from enose.recordings.recording import FORMAT_KEY
 
+_COLOUR = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
 _OPENS_CELL = re.compile(r'(?:^|[,;\t|]) *"(?:[^"]|"")*$')
 _CLOSES_CELL = re.compile(r'(?:[^"]|"")*" *(?:$|[,;\t|])')
 _OTHER_SEPARATOR = re.compile(r"[-\d.,]*\d([;\t| ])-?\d")
@@ -32,12 +33,15 @@ def plain_rows(lines: list[str], place: str, options: ReadOptions) -> tuple[list
     """When a terminal received each line, if it says; and the options, with what the form settles."""
     if lines and lines[0].startswith(f"# {FORMAT_KEY}"):
         return None, options
+    unusual = lines_with('\x1b"', lines)
+    for number in unusual:
+        lines[number] = _COLOUR.sub("", lines[number])
     arrivals = terminal.strip_arrivals(lines, place, options)
     if names := strip_json(lines, place):
         return arrivals, replace(
             options, columns=options.columns or tuple(names), decimal=".", separator="\t"
         )
-    _join_quoted(lines)
+    _join_quoted(lines, unusual)
     _strip_plx_daq(lines)
     _comment_labview_header(lines)
     if names := terminal.strip_names(lines, place):
@@ -58,9 +62,9 @@ def _to_commas(lines: list[str]) -> None:
         lines[:] = [line if is_comment(line) else line.replace(marks[0], ",") for line in lines]
 
 
-def _join_quoted(lines: list[str]) -> None:
+def _join_quoted(lines: list[str], candidates: list[int]) -> None:
     """A quoted cell may hold line breaks. Its row goes on its first line, and the others are left blank."""
-    unpaired = [number for number in lines_with('"', lines) if lines[number].count('"') % 2]
+    unpaired = [number for number in candidates if lines[number].count('"') % 2]
     done = -1
     for first, last in pairwise(unpaired):
         if first <= done or last - first > _MAX_LINES_A_ROW or is_comment(lines[first]):

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from enose.base.arrays import Flags
 from enose.base.errors import EnoseError
 from enose.base.text import name_of, require_decoded
 from enose.recordings.cells import is_missing
@@ -24,6 +25,16 @@ HOW_TO_LABEL = (
     "or put each class in a sub-folder."
 )
 _FILE_KEYS = ("file", "filename", "path", "recording", "name")
+
+
+class RowLabels:
+    """The label of each row, as its place in `names`. Long recordings compare numbers much faster than text."""
+
+    def __init__(self, labels: Sequence[str] | Texts) -> None:
+        self.codes, self.names = pd.factorize(np.asarray(labels, object))
+
+    def of(self, label: str) -> Flags:
+        return np.array([key(name) == key(label) for name in self.names], bool)[self.codes]
 
 
 class Catalogue:

@@ -43,12 +43,13 @@ class Header:
     body: int  # Index of the first line below it.
 
 
-def split(line: str, separator: str) -> list[str]:
+def split(line: str, separator: str, wanted: int = -1) -> list[str]:
+    """The line's cells. Those after the first `wanted` may be left joined."""
     if '"' in line:
         text = " ".join(line.split()) if separator == " " else line
         parts = next(csv.reader([text], delimiter=separator, skipinitialspace=True), [])
     else:
-        parts = line.split(None if separator == " " else separator)
+        parts = line.split(None if separator == " " else separator, wanted)
     return [part.strip() for part in parts]
 
 

@@ -13,9 +13,11 @@ from enose.base.errors import EnoseError
 from enose.recordings.cells import is_missing
 from enose.recordings.columns import Columns
 from enose.recordings.files import Source
+from enose.recordings.labels import RowLabels
 from enose.recordings.names import Role, fold, key, role_of
 from enose.recordings.recording import AIR, Recording, Texts
 from enose.recordings.sheet import Sheet
+from enose.recordings.supply import set_for_examples, set_in_time
 
 _PPM_IN = {"ppm": 1.0, "ppb": 1e-3, "%": 1e4}
 _LEVEL = re.compile(r"(?i)(\d+)(?:[.,p](\d*))?(e[-+]?\d\d?)?[_ -]?(pp[mb]|%)?v?")
@@ -33,10 +35,6 @@ _NO_GAS = re.compile(
     r"(?i)(mq|tgs|mics|sgp|scd|bme|ccs|ens|mh)[-_ z]*\d|^(s|ch|a)\d+$|sensor|eco2|tvoc|estim|predict|calc|correct"
     r"|alarm|thresh|limit|range|error|(?<![a-z])(raw|est|pred|min|max)(?![a-z])"
 )
-# A rig holds a level for at least this long, and then changes it by more than this share.
-_HELD_ROWS, _HELD_S, _LEAST_STEP = 3, 10.0, 0.02
-_FEW_CHANGES = 5
-_ROWS_TO_TELL_A_FORMULA = 20
 
 
 @dataclass(frozen=True)
@@ -112,7 +110,7 @@ def _in_name(source: Source, label: str | None) -> Iterator[Given]:
             yield Given("", *read_level(texts[0], "ppm", source.name), f"the name {name!r}")
 
 
-def in_columns(sheet: Sheet, columns: Columns, labels: Texts, times_s: Floats | None) -> Iterator[Given]:
+def in_columns(sheet: Sheet, columns: Columns, labels: RowLabels, times_s: Floats | None) -> Iterator[Given]:
     """The columns that hold what the rig supplied, whose role this settles. `times_s` is None in a table."""
     for column in range(sheet.layout.width):
         name = sheet.names[column]
@@ -124,11 +122,9 @@ def in_columns(sheet: Sheet, columns: Columns, labels: Texts, times_s: Floats | 
         if _SAYS_TRUE.search(name):
             supplied = True
         elif times_s is None:
-            supplied = _set_for_examples(
-                cells, gas, labels, [sheet.numbers[each] for each in columns.sensors]
-            )
+            supplied = set_for_examples(cells, gas, labels, [sheet.numbers[each] for each in columns.sensors])
         else:
-            supplied = sheet.ours or _set_in_time(cells, gas, labels, times_s)
+            supplied = sheet.ours or set_in_time(cells, gas, labels, times_s)
         if not supplied:
             sheet.notes.append(
                 f"{name} behaves as a sensor's output; if it is the level, name it true_{name}"
@@ -151,53 +147,12 @@ def _read_column(sheet: Sheet, column: int, unit: str) -> Floats:
     return levels if unit == "ppm" else levels.round(9)
 
 
-def _set_in_time(cells: Floats, gas: str, labels: Texts, times_s: Floats) -> bool:
-    """A supply is switched with the label, or held between large steps. A sensor's output lags, and creeps."""
-    given = ~np.isnan(cells)
-    cells, labels, times_s = cells[given], labels[given], times_s[given]
-    in_air = labels == AIR
-    in_gas = rows_of(gas, labels) if gas else ~in_air
-    if in_air.any() and in_gas.any() and not cells[in_air].any() and cells[in_gas].all():
-        return True
-    if in_gas.any() and not cells[in_gas].any():
-        return False
-    always_there = gas and cells.all() and (in_air.any() or (key(gas) in ("co2", "voc") and not in_gas.any()))
-    changes = np.flatnonzero((cells[1:] != cells[:-1]) & (labels[1:] == labels[:-1])) + 1
-    if always_there or not len(changes):
-        return not always_there
-    before, after = cells[changes - 1], cells[changes]
-    steps = np.abs(after - before)
-    if np.median(steps / np.maximum(np.abs(after), np.abs(before))) < _LEAST_STEP or (steps == 1).all():
-        return False
-    ends = np.r_[changes[1:], len(cells)]
-    held = ends - changes >= _HELD_ROWS
-    if len(changes) > _FEW_CHANGES:
-        held &= times_s[ends - 1] - times_s[changes - 1] >= _HELD_S
-    return bool(held.mean() > 0.75)
-
-
-def _set_for_examples(cells: Floats, gas: str, labels: Texts, sensors: Sequence[Floats]) -> bool:
-    """A supply has a few levels, and is off for other gases. A sensor's output is never quite off."""
-    present = pd.Series(np.nan_to_num(cells) != 0).groupby(labels).any()
-    repeats = 2 * len(np.unique(cells)) <= len(cells)
-    if gas:
-        return not present.get(AIR) and (not present.all() if len(present) > 1 else repeats)
-    if repeats or present.get(AIR):
-        return repeats
-    steps = (np.diff(sensor[np.argsort(cells)]) for sensor in sensors)
-    from_a_sensor = any(each.any() and ((each >= 0).all() or (each <= 0).all()) for each in steps)
-    return len(cells) < _ROWS_TO_TELL_A_FORMULA or not from_a_sensor
-
-
-def rows_of(gas: str, labels: Texts) -> Flags:
-    codes, distinct = pd.factorize(labels)
-    return np.array([key(label) == key(gas) for label in distinct], bool)[codes]
-
-
-def settle(place: str, labels: Texts, sources: Sequence[Given]) -> tuple[Floats | None, dict[str, Floats]]:
+def settle(
+    place: str, labels: RowLabels, sources: Sequence[Given]
+) -> tuple[Floats | None, dict[str, Floats]]:
     """For each row, the level of its label; and that of each gas that has a source of its own."""
-    in_air = labels == AIR
-    if len(set(labels) - {AIR}) > 1:  # Nothing says which rows a single level is for.
+    in_air = labels.of(AIR)
+    if len(set(labels.names) - {AIR}) > 1:  # Nothing says which rows a single level is for.
         sources = [each for each in sources if np.ndim(each.ppm)]
     sources = sorted(sources, key=lambda each: each.rounding)
     gases = {}
@@ -205,7 +160,7 @@ def settle(place: str, labels: Texts, sources: Sequence[Given]) -> tuple[Floats 
         alike = [each for each in sources if fold(each.gas) == name]
         gases[alike[0].gas] = _merge(place, alike, in_air)
     of_label = [
-        replace(each, ppm=np.where(rows_of(each.gas, labels), each.ppm, np.nan)) if each.gas else each
+        replace(each, ppm=np.where(labels.of(each.gas), each.ppm, np.nan)) if each.gas else each
         for each in sources
     ]
     own = _merge(place, of_label, in_air)
@@ -234,22 +189,20 @@ def _merge(place: str, sources: Sequence[Given], in_air: Flags) -> Floats:
 
 def with_levels(recording: Recording, stated: Sequence[Given], sheet: Sheet, columns: Columns) -> Recording:
     """The recording with the levels that its file gives."""
-    label, labels = recording.label, recording.row_labels
     by_row = any(map(gas_and_unit, sheet.names, sheet.units)) or any(each.gas for each in stated)
     if not (stated or by_row):
         return recording
-    if labels is None:
-        labels = np.full(len(recording.values) if by_row else 1, label or "", object)
+    if recording.row_labels is None:
+        labels = RowLabels([recording.label or ""] * (len(recording.values) if by_row else 1))
+    else:
+        labels = RowLabels(recording.row_labels)
     sources = [*stated, *in_columns(sheet, columns, labels, recording.row_times_s())]
     own, gases = settle(sheet.path, labels, sources)
     if own is not None and (recording.row_labels is not None or np.nanmin(own) < np.nanmax(own)):
-        for gas in pd.unique(labels):
-            if (
-                gas not in (AIR, "")
-                and key(gas) not in map(key, gases)
-                and not np.isnan(own[labels == gas]).all()
-            ):
-                gases[gas] = np.where(labels == gas, own, 0.0)
+        for gas in labels.names:
+            lacks_column = gas not in (AIR, "") and key(gas) not in map(key, gases)
+            if lacks_column and not np.isnan(own[labels.of(gas)]).all():
+                gases[gas] = np.where(labels.of(gas), own, 0.0)
     return replace(recording, ppm=one_level(own) if recording.row_labels is None else None, row_ppm=gases)
 
 

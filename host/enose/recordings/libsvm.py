@@ -21,19 +21,20 @@ def is_libsvm(lines: list[str]) -> bool:
     return 2 * len(rows) > len(sample) and any(line.count(":") > 1 for line in rows)
 
 
-def _row(line: str) -> tuple[str, str | None, Floats]:
+def _row(line: str) -> tuple[str, str, Floats]:
     match = _ROW.fullmatch(line)
     if not match or is_missing(match[1]) or "," in match[1]:
         raise ValueError(line)
     pairs = np.array(match[3].replace(":", " ").split(), float).reshape(-1, 2)
-    if not np.isfinite(pairs).all() or (np.diff(pairs[:, 0], prepend=0) <= 0).any():
+    if not np.isfinite(pairs).all() or pairs[0, 0] < 1 or (pairs[1:, 0] <= pairs[:-1, 0]).any():
         raise ValueError(line)
-    return match[1], match[2], pairs
+    return match[1], match[2] or "", pairs
 
 
 def read_libsvm(path: Path, lines: list[str]) -> tuple[list[str], Floats, Floats]:
     """The labels, their levels or NaN, and the values. Features count from 1."""
     labels, levels, rows = [], [], []
+    ppm_of: dict[str, float] = {}
     for number, line in enumerate(lines, 1):
         if is_blank(line) or is_comment(line):
             continue
@@ -49,8 +50,11 @@ def read_libsvm(path: Path, lines: list[str]) -> tuple[list[str], Floats, Floats
                 f"{path}, line {number}: over the limit of {MAX_COLUMNS} features or {_MAX_VALUES:,} values."
             )
         labels.append(label)
-        given = level is not None and not is_missing(level)
-        levels.append(read_level(level or "", "ppm", f"{path}, line {number}")[0] if given else np.nan)
+        if level not in ppm_of:
+            ppm_of[level] = (
+                np.nan if is_missing(level) else read_level(level, "ppm", f"{path}, line {number}")[0]
+            )
+        levels.append(ppm_of[level])
         rows.append(pairs)
     width = int(max(pairs[-1, 0] for pairs in rows))
     if len(rows) > 2 and len(rows[-1]) < width and all(len(pairs) == width for pairs in rows[:-1]):

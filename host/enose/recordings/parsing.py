@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
+from contextlib import suppress
 from itertools import islice, repeat
 from typing import Any
 
@@ -31,12 +32,13 @@ from enose.recordings.names import fold, key, split_unit
 from enose.recordings.options import ReadOptions
 from enose.recordings.recording import FORMAT_KEY, FORMAT_VERSION, Texts
 from enose.recordings.sheet import ARRIVALS, Sheet, tidy
+from enose.recordings.totals import drop_totals
 
 # Bounds what pandas holds at once, and how many cells one odd cell sends down the slow path.
 _CHUNK_CELLS = 500_000
-# Up to here, pandas takes longer to hand over each column than to copy them all.
-_FEW_ROWS = 2000
-_SUMMARY = re.compile(r"(?i)\W*(totals?|sum|mean|average|min|max|std|summe|gesamt)\b")
+# Up to here, pandas takes longer to start than NumPy takes to finish.
+_FEW_ROWS = 5000
+_NO_READING = 1e30
 
 
 def read_sheet(path: str, lines: list[str], options: ReadOptions) -> Sheet:
@@ -71,6 +73,7 @@ def read_sheet(path: str, lines: list[str], options: ReadOptions) -> Sheet:
     sheet.decimal = options.decimal or _decimal_mark(sheet)
     _parse(sheet, typed)
     _sort_rows(sheet, header)
+    drop_totals(sheet)
     if arrivals:
         sheet.append(ARRIVALS, "", np.array(arrivals, object)[sheet.rows])
     return sheet
@@ -145,25 +148,24 @@ def _parse(sheet: Sheet, units: list[str]) -> None:
     layout, decimal = sheet.layout, sheet.decimal
     columns = range(layout.width)
     numeric = {column for column in columns if any(cells.is_figures(row[column]) for row in layout.sample)}
-    parts: list[list[NDArray[Any]]] = [[] for _ in columns]
+    parsed = [np.empty(len(sheet.rows), float if column in numeric else object) for column in columns]
     step = max(1, _CHUNK_CELLS // layout.width)
     for start in range(0, len(sheet.rows), step):
-        frame = _read_csv(sheet, sheet.rows[start : start + step], decimal, numeric)
-        for column, series in zip(columns, frame, strict=True):
-            if series.dtype.kind in "iuf":
-                parts[column].append(series.astype(np.float64))
+        chunk = slice(start, start + step)
+        for column, read in enumerate(_read_csv(sheet, sheet.rows[chunk], decimal, numeric)):
+            if read.dtype.kind in "iuf":
+                parsed[column][chunk] = read
                 continue
-            codes, distinct = pd.factorize(series, use_na_sentinel=False)
+            codes, distinct = pd.factorize(read)
             if column in numeric:
-                read = np.array(cells.to_numbers(list(map(str, distinct)), decimal, units[column]))
+                tidied = np.array(cells.to_numbers(list(map(str, distinct)), decimal, units[column]))
             else:
-                read = np.array([tidy(cell) for cell in distinct], object)
-            parts[column].append(read[codes])
-    for column in columns:
-        values = np.concatenate(parts[column])
-        parts[column].clear()
+                tidied = np.array([tidy(cell) for cell in distinct], object)
+            parsed[column][chunk] = tidied[codes]
+    for column, values in enumerate(parsed):
         if column in numeric:
-            sheet.numbers[column] = np.where(np.abs(values) < 1e30, values, np.nan)
+            values[(values >= _NO_READING) | (values <= -_NO_READING)] = np.nan
+            sheet.numbers[column] = values
         elif _holds_a_few_numbers(values):
             sheet.numbers[column] = np.array(cells.to_numbers(values.tolist(), decimal, ""))
         else:
@@ -178,12 +180,18 @@ def _holds_a_few_numbers(column: Texts) -> bool:
 
 def _read_csv(sheet: Sheet, rows: NDArray[np.intp], decimal: str, numeric: set[int]) -> list[NDArray[Any]]:
     layout = sheet.layout
-    text = "".join([sheet.lines[line] for line in rows.tolist()])
+    unbroken = rows[-1] - rows[0] == len(rows) - 1
+    lines = sheet.lines[rows[0] : rows[-1] + 1] if unbroken else [sheet.lines[line] for line in rows.tolist()]
+    if len(numeric) == layout.width and len(rows) < _FEW_ROWS and decimal == ".":
+        with suppress(ValueError):
+            block = np.loadtxt(lines, delimiter=layout.separator.strip(" ") or None, comments=None, ndmin=2)
+            if block.shape == (len(rows), layout.width):
+                return list(block.T)
     # A first line of the full width lets pandas take rows that are shorter, or have spare separators.
     names = layout.separator.join(map(str, range(layout.width)))
     try:
         frame = pd.read_csv(
-            io.BytesIO(f"{names}\n{text}".encode()),
+            io.BytesIO("".join([names, "\n", *lines]).encode()),
             sep=r"\s+" if layout.separator == " " else layout.separator,
             usecols=range(layout.width),
             index_col=False,
@@ -195,9 +203,6 @@ def _read_csv(sheet: Sheet, rows: NDArray[np.intp], decimal: str, numeric: set[i
             low_memory=False,
         )
         if len(frame) == len(rows):
-            small = len(numeric) == layout.width and len(rows) < _FEW_ROWS
-            if small and (block := frame.to_numpy()).dtype.kind in "if":
-                return list(block.T)
             return [series.to_numpy() for _, series in frame.items()]
     except pd.errors.ParserError:
         pass
@@ -214,7 +219,7 @@ def _is_remark(row: list[str], layout: Layout) -> bool:
 
 
 def _sort_rows(sheet: Sheet, header: Header) -> None:
-    """Take out what only looked like a row: bare separators, remarks, a repeated header, a total."""
+    """Take out what only looked like a row: bare separators, remarks, a repeated header."""
     unread = np.zeros(len(sheet.rows), np.intp)
     for column in sheet.layout.valued:
         if column in sheet.numbers:
@@ -235,13 +240,6 @@ def _sort_rows(sheet: Sheet, header: Header) -> None:
                 )
             keep[row] = False
             sheet.remarks.append(line)
-    for row in np.flatnonzero(keep)[:0:-1]:
-        line = int(sheet.rows[row])
-        same_start = sheet.cells(line)[0] == sheet.cells(sheet.rows[row - 1])[0]
-        if same_start or not _SUMMARY.match(sheet.lines[line]):
-            break
-        keep[row] = False
-        sheet.remarks.append(line)
     sheet.remarks.sort()
     if not keep.any():
         raise EnoseError(f"{sheet.place(0)}: no row holds numbers in every column. Check the file.")

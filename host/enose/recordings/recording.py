@@ -14,6 +14,8 @@ from enose.base.units import Units
 AIR = "air"
 # Our own files carry their format's version under this key.
 FORMAT_KEY, FORMAT_VERSION = "enose_recording", 1
+# Turning rows into columns is several times quicker for so many at a time.
+_ROWS_IN_CACHE = 4096
 
 Texts = NDArray[np.object_]
 
@@ -100,7 +102,8 @@ def says_simulated(meta: dict[str, str]) -> bool:
 
 def _digest(values: Floats) -> str:
     """Blind to the columns' order, and to the last digits that a change of unit disturbs."""
-    columns = sorted(
-        hashlib.sha256(column.tobytes()).digest() for column in values.T.astype("<f4", order="C")
-    )
+    by_column = np.empty(values.shape[::-1], "<f4")
+    for start in range(0, len(values), _ROWS_IN_CACHE):
+        by_column[:, start : start + _ROWS_IN_CACHE] = values[start : start + _ROWS_IN_CACHE].T
+    columns = sorted(hashlib.sha256(column.data).digest() for column in by_column)
     return hashlib.sha256(b"".join(columns)).hexdigest()[:16]

@@ -17,6 +17,7 @@ from enose.recordings.time_column import WIDEST_UNTIMED
 
 MAX_CHANNELS = 255
 _FEW_ROWS, _ROWS_TRIED = 10, 200
+_THOUSANDS = re.compile(r" ?-?[1-9]\d?")
 
 
 class TableError(EnoseError):
@@ -51,23 +52,41 @@ def refuse_other_shapes(sheet: Sheet, columns: Columns, options: ReadOptions) ->
 
 def _refuse_split_numbers(sheet: Sheet, columns: Columns) -> None:
     """Digits after a decimal or thousands comma keep their length, and may start with a zero."""
-    if sheet.layout.separator != "," or sheet.quoted or len(sheet.rows) < _FEW_ROWS:
+    if sheet.layout.separator != "," or sheet.quoted or len(sheet.rows) < _FEW_ROWS // 2:
         return
-    rows = [sheet.cells(line)[: sheet.layout.width] for line in sheet.rows[: 4 * _FEW_ROWS]]
+    tried = sheet.rows[:: len(sheet.rows) // (3 * _FEW_ROWS) + 1].tolist()
+    rows = [sheet.lines[line].strip().split(",")[: sheet.layout.width] for line in tried]
     text = "".join(",".join(row) + "\n" for row in rows)
     two_columns = sheet.layout.width == len(columns.sensors) == 2
     one_digit = two_columns and re.fullmatch(r"(\d,\d+\n)+|(\d+,\d\n)+", text) and len(set(text)) > 5
-    if one_digit or any(_continues(*pair) for pair in pairwise(zip(*rows, strict=True))):
-        as_one = "--separator tab --decimal ," if two_columns else "save the file with semicolons."
+    pairs = list(pairwise(zip(*rows, strict=False)))
+    if one_digit or any(_is_padded(*pair) for pair in pairs) or _has_thousands(pairs):
+        thousands = " for decimals or --separator tab --decimal . for thousands" * (len(rows[0][-1]) == 3)
+        as_one = (
+            f"--separator tab --decimal ,{thousands}" if two_columns else "save the file with semicolons."
+        )
         raise EnoseError(
             f"{sheet.place(0)}: the commas in {excerpt(sheet.lines[sheet.rows[0]])} could part readings, or be "
             f"within numbers. If they all part readings, give --separator , and if not, {as_one}"
         )
 
 
-def _continues(before: Sequence[str], after: Sequence[str]) -> bool:
+def _is_padded(before: Sequence[str], after: Sequence[str]) -> bool:
     padded = set(map(len, after)) in ({2}, {3}) and all(map(str.isdecimal, after)) and min(after)[0] == "0"
     return padded and not any(re.search(r"^0\d|\.", cell) for cell in before)
+
+
+def _has_thousands(pairs: Sequence[tuple[Sequence[str], Sequence[str]]]) -> bool:
+    """Thousands change only as the three digits after them run over. So does a dead sensor, at some tens of codes."""
+    groups = [pair for pair in pairs if set(map(len, pair[1])) == {3} and "".join(pair[1]).isdecimal()]
+    led = [pair for pair in groups if all(map(_THOUSANDS.fullmatch, pair[0]))]
+    for pair in led:
+        numbers = np.array(pair, float)
+        high, low = np.diff(numbers)
+        runs_over = low.any() and (np.abs(1000 * high + low) <= np.abs(low)).all()
+        if runs_over and (len(led) == len(groups) or np.abs(numbers[0]).max() < 10):
+            return True
+    return False
 
 
 def _refuse_turns(sheet: Sheet, columns: Columns) -> None:

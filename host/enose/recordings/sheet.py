@@ -64,9 +64,11 @@ class Sheet:
 
     def text(self, column: int) -> Texts:
         """A column as it was typed, so that the label `007` is not 7."""
-        if column not in self.words:
-            return np.array([tidy(self.cells(line)[column]) for line in self.rows], object)
-        return self.words[column]
+        if column in self.words:
+            return self.words[column]
+        separator, lines = self.layout.separator, (self.lines[line] for line in self.rows.tolist())
+        rows = (split(line, separator, column + 1) for line in lines)
+        return np.array([tidy(row[column]) if column < len(row) else "" for row in rows], object)
 
     def title(self, column: int) -> str:
         return self.names[column] or f"column {column + 1}"

@@ -65,7 +65,11 @@ def _counts(cells: Floats, same_file: NDArray[np.bool_], same_class: NDArray[np.
     """Whether a column counts up by ones, never falls, or numbers the rows in any order."""
     steps = np.diff(cells)
     in_classes, in_files, files = steps[same_class], steps[same_file], 1 + np.count_nonzero(~same_file)
-    by_ones = len(in_classes) >= _ROWS_TO_COUNT and np.isin(in_classes, (0, 1)).all() and np.ptp(cells) > 1
+    by_ones = (
+        len(in_classes) >= _ROWS_TO_COUNT
+        and ((in_classes == 0) | (in_classes == 1)).all()
+        and np.ptp(cells) > 1
+    )
     rises = len(in_files) >= _ROWS_TO_RISE * files and (in_files >= 0).all()
     numbers = len(cells) > _ROWS_TO_COUNT and (np.diff(np.sort(cells)) == 1).all()
     return bool(by_ones or rises or numbers)

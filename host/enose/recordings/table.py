@@ -15,6 +15,7 @@ from enose.recordings.columns import find_columns
 from enose.recordings.files import Data, Source, find_sources, read_pages
 from enose.recordings.labels import (
     Catalogue,
+    RowLabels,
     check_spelling,
     column_labels,
     find_group,
@@ -27,7 +28,7 @@ from enose.recordings.levels import Given, in_columns, join_levels, settle, stat
 from enose.recordings.libsvm import is_libsvm, read_libsvm
 from enose.recordings.options import DEFAULTS, ReadOptions
 from enose.recordings.parsing import read_sheet
-from enose.recordings.recording import AIR, Texts, says_simulated
+from enose.recordings.recording import AIR, says_simulated
 from enose.recordings.rows import describe_lines, drop_bad_rows, refuse_missing_codes
 from enose.recordings.sheet import Sheet
 from enose.recordings.stand_ins import table_stand_ins
@@ -210,9 +211,11 @@ def _with_levels(
     table: Table, source: Source, meta: dict[str, str], given: dict[str, str], by_row: list[Given]
 ) -> Table:
     labels = _row_labels(table)
-    ppm, gas_ppm = settle(source.name, labels, [*by_row, *stated_levels(source, labels[0], meta, given)])
+    ppm, gas_ppm = settle(
+        source.name, labels, [*by_row, *stated_levels(source, labels.names[0], meta, given)]
+    )
     return replace(table, ppm=ppm, gas_ppm=gas_ppm)
 
 
-def _row_labels(table: Table) -> Texts:
-    return np.array(table.labels or [""] * len(table.values), object)
+def _row_labels(table: Table) -> RowLabels:
+    return RowLabels(table.labels or [""] * len(table.values))

@@ -5,7 +5,7 @@ from collections import Counter
 
 from enose.base.errors import EnoseError
 from enose.recordings import cells
-from enose.recordings.layout import is_blank, lines_with, sample_lines
+from enose.recordings.layout import is_blank, sample_lines
 from enose.recordings.names import Role, role_of
 from enose.recordings.options import ReadOptions
 
@@ -20,13 +20,10 @@ _STAMPED = re.compile(
 _PAIR = re.compile(
     r"[\s,;|>]*([^\W\d][^:=,;|\t]{0,60}?)\s*[:=][ \xa0]*([^\s,;|]*(?: (?:m?V|ppm|%|°?C)(?![\w:=]))?)"
 )
-_COLOUR = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
 
 
 def strip_arrivals(lines: list[str], place: str, options: ReadOptions) -> list[str] | None:
     """Take the `14:02:07.120 -> ` off each line, and return those times; None if the lines have none."""
-    for i in lines_with("\x1b", lines):
-        lines[i] = _COLOUR.sub("", lines[i])
     sample = sample_lines(lines)
     if 2 * sum(bool(_ARRIVAL.match(line)) for line in sample) > len(sample):
         pattern = _ARRIVAL

@@ -18,11 +18,13 @@ _COMPARED = slice(500)
 # With more columns than this and no time, a file is far more likely a table.
 WIDEST_UNTIMED = 64
 # A sensor may rise evenly for a while, but hardly for this long; nor, beside a clock, by exactly one a row.
-_ROWS_TO_DOUBT, _ROWS_TO_DOUBT_A_COUNT = 20, 100
+_ROWS_TO_DOUBT, _ROWS_TO_DOUBT_A_COUNT = 20, 10
 _ROWS_NO_SENSOR_CLIMBS = 1000
 _MOST_VOLTS, _MOST_COUNTS = 5, 4095
 # A slow sensor can rise by a code or two a row, in counts or in volts.
 _LEAST_STEP_MS, _LEAST_STEP_S = 10, 0.01
+# The periods that people choose, less their power of ten. A loop's own work may add a little.
+_ROUND_PERIODS, _LOOP_SHARE = (1, 1.25, 2, 2.5, 5), 0.03
 
 
 def find_time(
@@ -96,11 +98,26 @@ def _outruns_sensors(sheet: Sheet, roles: list[Role], column: int) -> bool:
     if not others or not (lasts or _keeps_time(values[np.isfinite(values)])):
         return False
     top, step, from_zero = np.nanmax(values), clock.usual_step(values), starts_at_zero(values)
-    if (values > np.floor(values)).any():
-        return bool((from_zero and round(step, 3) >= _LEAST_STEP_S) or (lasts and top > _MOST_VOLTS))
+    whole = _is_whole(values)
+    paced = round(step, 3) >= (_LEAST_STEP_MS if whole else _LEAST_STEP_S)
+    if not np.ptp(np.diff(values).round(9)):  # With no jitter to show a timer, only the step itself can.
+        other_kind = all(_is_whole(each) != whole for each in others)
+        too_steep = round(step, 3) >= 10 * (_LEAST_STEP_MS if whole else _LEAST_STEP_S)
+        paced = paced and _is_round(step) and (other_kind or too_steep)
+    if not whole:
+        return bool((from_zero and paced) or (lasts and top > _MOST_VOLTS))
     ticks_seconds = np.mean(np.diff(values) == 0) >= 0.5
     beyond_readings = top > max(_MOST_COUNTS, 5 * max(map(np.fmax.reduce, others)))
-    return bool(beyond_readings or (from_zero and (step >= _LEAST_STEP_MS or ticks_seconds)))
+    return bool(beyond_readings or (from_zero and (paced or ticks_seconds)))
+
+
+def _is_whole(values: Floats) -> bool:
+    return not (values > np.floor(values)).any()
+
+
+def _is_round(step: float) -> bool:
+    digits = float(f"{step:.3e}"[:5])
+    return any(period <= digits <= period * (1 + _LOOP_SHARE) for period in _ROUND_PERIODS)
 
 
 def _keeps_time(values: Floats) -> bool:
@@ -121,6 +138,12 @@ def counts_by_one(values: Floats) -> bool:
     return bool(values[-1] - values[0] == len(values) - 1 > 1 and (np.diff(values) == 1).all())
 
 
+def _counts_packets(values: Floats) -> bool:
+    """By one a row, though a row may be lost, and the count may wrap round."""
+    by_one = np.count_nonzero(values[1:] - values[:-1] == 1)
+    return bool(len(values) >= _ROWS_TO_DOUBT_A_COUNT and by_one >= 0.9 * (len(values) - 1))
+
+
 def _tells_date(values: Floats) -> bool:
     """Unix time or a spreadsheet's days, which step by less than any sensor can resolve."""
     if clock.unix_unit(values[0]) or clock.is_packed_date(values[0]):
@@ -138,7 +161,8 @@ def _climbing_columns(sheet: Sheet, roles: list[Role]) -> list[int]:
         unknown = roles[column] is Role.SENSOR and not SENSOR_NAME.fullmatch(key(name))
         if unknown and values[-1] < values[0] and clock.unix_unit(values[0]):
             values = values[::-1]  # Newest first: a clock all the same, to be refused.
-        if (timed_index or unknown) and climbs(values, likely=column <= first):
+        counts = unknown and column < sheet.layout.width and Role.TIME in roles and _counts_packets(values)
+        if counts or ((timed_index or unknown) and climbs(values, likely=column <= first)):
             columns.append(column)
     return columns
 
@@ -161,9 +185,7 @@ def _best_clock(
         unit = _unit_by_pace(values, seconds)
         if unit in ("ms", "us") or (unit and _outruns_sensors(sheet, roles, column)):
             roles[column] = Role.TIME
-        elif (unit and starts_at_zero(values)) or (
-            len(values) >= _ROWS_TO_DOUBT_A_COUNT and counts_by_one(values)
-        ):
+        elif (unit and starts_at_zero(values)) or _counts_packets(values):
             raise _doubt(sheet, roles, column)
     if np.count_nonzero(np.diff(seconds)) < 4:
         return clocks[0], None
@@ -196,5 +218,5 @@ def _doubt(sheet: Sheet, roles: list[Role], column: int) -> EnoseError:
     advice = f"If it is a sensor, give --channels {numbered(sensors)}"
     if others := [each for each in sensors if each != column]:
         advice += f"; if the time, --time-column {column + 1}"
-        advice += f"; if a row number, --channels {numbered(others)}" * counts_by_one(sheet.numbers[column])
+        advice += f"; if a row number, --channels {numbered(others)}" * _counts_packets(sheet.numbers[column])
     return EnoseError(f"{sheet.path}: {sheet.title(column)} rises as evenly as a clock. {advice}.")

@@ -140,6 +140,23 @@ CASES = {
         lines("2,{a}"),
         {"--separator ,": {"channels": ["ch1", "ch2"]}, "--separator tab --decimal ,": {"channels": ["ch1"]}},
     ),
+    "two readings, or thousands": (
+        lines("1,{a}"),
+        {"--separator ,": {"channels": ["ch1", "ch2"]}, "--separator tab --decimal .": {"channels": ["ch1"]}},
+    ),
+    "thousands among other readings": (lines("{b},1,{a},{b}"), {"--separator ,": {"channels": SIX[:4]}}),
+    "a short count beside a clock, with a row lost": (
+        "time,paket,gas\n" + "".join(f"{n / 2},{500 + n},{a}\n" for n, a in enumerate(NOISE) if n != 9),
+        {
+            "--channels 2,3": {"channels": ["paket", "gas"]},
+            "--time-column 2": {"channels": ["gas"], "rate_hz": 1},
+            "--channels 3": {"channels": ["gas"], "rate_hz": 2},
+        },
+    ),
+    "a perfectly even ramp from zero": (
+        "".join(f"{n / 20},{a / 100}\n" for n, a in enumerate(NOISE)),
+        {"--channels 1,2": {"channels": ["ch1", "ch2"]}, "--time-column 1": {"rate_hz": 20}},
+    ),
     "three readings or millions": (
         lines("09:00:{n:02}\t1,{a},{b}", "Time\tR\n"),
         {"--separator ,": {"channels": ["ch1", "ch2", "ch3"]}, "--decimal .": {"channels": ["R"]}},

@@ -134,3 +134,13 @@ def test_what_monitor_prints_and_json_files_in_a_folder(tmp_path, save):
 def test_a_count_that_goes_round_with_no_sensor_following_is_left_out(read):
     recording = read(NOISE.assign(time=ROW, paket=ROW % 8).to_csv(index=False))
     assert (recording.channels, len(recording.values)) == (("MQ3", "left"), 60)
+
+
+@pytest.mark.parametrize("below", [["sum"], ["mean"], ["sum", "mean"]])
+@pytest.mark.parametrize(
+    "frame", [NOISE, NOISE.assign(label=LABELS), NOISE.set_index(ROW / 2).reset_index(names="t")]
+)
+def test_totals_with_no_label_are_no_readings(read, frame, below):
+    recording = read(pd.concat([frame, NOISE.agg(below).round(2)]).to_csv(index=False))
+    assert recording.values.tolist() == NOISE.to_numpy().tolist()
+    assert "passed over among the rows (line 62" in recording.notes[0]

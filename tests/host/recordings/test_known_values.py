@@ -28,6 +28,8 @@ def sensor(random, rows):
         lambda: random.uniform(1, 5, rows).round(3),
         lambda: random.integers(1, 1024, rows),
         lambda: row * random.integers(2, 9),
+        lambda: row * pick(random, [12, 17, 30]),
+        lambda: (row * pick(random, [0.013, 0.03, 0.04])).round(3),
         lambda: np.cumsum(random.integers(1, 5, rows)),
         lambda: (0.005 * row).round(3),
         lambda: random.integers(200, 900) + row * (3000 // rows),
