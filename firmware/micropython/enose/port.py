@@ -2,7 +2,7 @@
 
 import select
 import sys
-from time import sleep_ms
+from time import sleep_ms, ticks_diff, ticks_ms
 
 from micropython import const
 
@@ -13,6 +13,10 @@ _RETRY_MS = const(5)
 _BURST = const(32)
 # An ESP32's poll sleeps in whole ticks of 10 ms, so it can return this much too late.
 _OVERSLEEP_MS = 11 if sys.platform == "esp32" else 0
+# An ESP32's poll always promises room. Yet where a host holds an S3's own USB port open and does not read, a write
+# waits half a second. A C3 waits less than this, and only once.
+_WRITES_CAN_BLOCK = sys.platform == "esp32"
+_BLOCKED_MS = const(400)
 
 
 class Port:
@@ -32,6 +36,7 @@ class Port:
         self._sent = self._finished = self._composed = 0
         self._overflowed = False
         self._owed = 0
+        self._is_muted = False
 
     def receive(self, timeout_ms: int) -> int:
         """Sleep until a byte comes, for at most the time given. The length of a command now in `line`, else 0.
@@ -53,6 +58,7 @@ class Port:
                 break
             timeout_ms = 0
             self._stdin.readinto(self._byte)
+            self._is_muted = False
             byte, length = self._byte[0], self._length
             if byte == _CTRL_C:
                 raise KeyboardInterrupt
@@ -71,7 +77,11 @@ class Port:
         for _ in range(_BURST):
             if self._sent == self._finished or not _ready(self._writable, 0):
                 return
+            began_ms = ticks_ms() if _WRITES_CAN_BLOCK else 0
             self._stdout.write(self._ring, self._sent, 1)
+            if _WRITES_CAN_BLOCK and ticks_diff(ticks_ms(), began_ms) > _BLOCKED_MS:
+                self._mute()
+                return
             self._sent = (self._sent + 1) % len(self._ring)
             if self._owed:
                 self._owed -= 1
@@ -100,10 +110,15 @@ class Port:
     def end_line(self) -> None:
         """Queue the composed line."""
         self._put(10)
-        if self._overflowed:
+        if self._overflowed or self._is_muted:
             self._composed = self._finished
             self._overflowed = False
         self._finished = self._composed
+
+    def _mute(self) -> None:
+        """Until the host sends a byte. The byte that blocked may be lost, so the rest of its line must not follow."""
+        self._is_muted = True
+        self._sent, self._owed = self._finished, 0
 
     def _put(self, byte: int) -> None:
         following = (self._composed + 1) % len(self._ring)

@@ -83,7 +83,9 @@ class _Poll:
     def poll(self, timeout_ms: int = -1) -> tuple:
         chip = self._chip
         if self._events == select.POLLOUT:
-            return self._ready if chip.world.writable() else ()
+            # An S3 answers for its UART, whatever the state of its USB port.
+            is_s3 = chip.wiring["machine"].endswith("ESP32S3")
+            return self._ready if is_s3 or chip.world.writable() else ()
         chip.sleep(NEVER if timeout_ms < 0 else self._wait_us(timeout_ms), True)
         return self._ready if chip.received.any() else ()
 

@@ -63,3 +63,11 @@ def test_a_failed_converter_is_a_bus_fault_and_gives_no_samples_until_it_is_back
     assert story(log) == ["fault bus", "clear bus"]
     assert [sample.n for _, sample in timed(log, Sample)] == [*range(10), *range(100, 121)]
     assert not log.resets
+
+
+def test_an_s3_whose_usb_port_is_open_and_unread_carries_on_and_speaks_when_spoken_to(tmp_path):
+    events = [typed(0, "stream on"), (10, "listen", False), (200, "listen", True), typed(250, "info")]
+    log = Rig(tmp_path, board=load_board("esp32s3-tgs8")).run(events=events, periods=300)
+    assert not log.resets
+    assert [sample.n for sample in said(log, Sample)] == [*range(10), *range(250, 300)]
+    assert [duty for _, pin, duty in log.pins if pin == "GPIO16"] == [1, 0]  # the one wait is a brief fault
