@@ -33,7 +33,7 @@ class Stopped(Exception):
 
 @dataclass(frozen=True)
 class Tutor:
-    """The steps of a lesson on a warm device. Each waits for `wait_s` at the most."""
+    """The steps of a lesson on a warm device. Each waits for `wait_s` at the most, and two heater cycles."""
 
     link: Link
     dose: Dose
@@ -56,7 +56,10 @@ class Tutor:
         self._apply(set_gas)
         self.link.command("info")  # readings have piled up meanwhile
         readings = (each for each in self._messages("no reading came") if isinstance(each, ReadingMessage))
-        return next(reading for reading in readings if reading.label is not None)
+        labelled = (reading for reading in readings if reading.label is not None)
+        if self.link.hello.per_cycle:
+            next(labelled)  # its cycle began before the sensors were in the gas
+        return next(labelled)
 
     def teach(self) -> bool:
         """Give the lesson, and return whether the device took its amount."""
@@ -107,11 +110,13 @@ class Tutor:
                 )
 
     def _messages(self, trouble: str) -> Iterator[Message]:
-        link, deadline = self.link, time.monotonic() + self.wait_s
+        link = self.link
+        wait_s = self.wait_s + 2 * link.hello.cycle_s
+        deadline = time.monotonic() + wait_s
         while not self.stop.is_set():
             if time.monotonic() > deadline:
                 raise LinkTimeout(
-                    f"{link.port}: {trouble} within {self.wait_s:g} s (--wait sets that). "
+                    f"{link.port}: {trouble} within {wait_s:g} s (--wait sets that). "
                     f"The device is {describe(link.state, link.hello)}."
                 )
             message = link.receive(_SLICE_S)

@@ -326,9 +326,7 @@ class _Session:
 
     def _next(self) -> Message:
         """The next message. A sample has been written to the open take by the time it is returned."""
-        patience_s = (
-            self.link.timeout_s + (_PATIENCE_CYCLES if self.hello.per_cycle else 1) / self.hello.rate_hz
-        )
+        patience_s = self.link.timeout_s + max(1 / self.hello.rate_hz, _PATIENCE_CYCLES * self.hello.cycle_s)
         while not self.stop.is_set():
             if self._starved_s > patience_s:
                 fault = f" It reports the fault `{self.link.state.fault}`." if self.link.state.fault else ""

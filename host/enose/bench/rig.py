@@ -121,7 +121,10 @@ class Bench:
     def await_reading(
         self, label: str | None = None, timeout_s: float = 60, alarm: bool | None = None
     ) -> ReadingMessage:
-        """The next reading from the board's own sensors that has a label: `label`, and `alarm`, if given."""
+        """The next reading from the board's own sensors that has a label: `label`, and `alarm`, if given.
+
+        Where a sample is a heater cycle, it waits for two of those beyond `timeout_s`.
+        """
         model, link = self._device()
         model.require_readings()
         labels = dict.fromkeys([*model.classes, AIR, UNKNOWN])
@@ -136,7 +139,7 @@ class Bench:
 
         link.command("info")  # what came before its reply is no longer the air of now
         try:
-            return link.wait_for(ReadingMessage, timeout_s, is_wanted)
+            return link.wait_for(ReadingMessage, timeout_s + 2 * link.hello.cycle_s, is_wanted)
         except LinkTimeout as error:
             if heard:
                 error.args = (f"{error} Its last {describe(heard[0], link.hello, link.state)}",)

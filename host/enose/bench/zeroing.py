@@ -20,7 +20,8 @@ def zero(link: Link) -> ReadingMessage | None:
     _command(link, "zero")
     if not link.hello.readings:
         return None
-    calm = 0
+    # By the end of the next heater cycle it has long been stored.
+    calm, needed = 0, 1 if link.hello.per_cycle else _READINGS_TO_STORE
     for reading in islice(_readings(link), _MOST_READINGS):
         if reading.fault:
             raise LinkError(
@@ -29,7 +30,7 @@ def zero(link: Link) -> ReadingMessage | None:
             )
         is_calm = reading.label is not None and not reading.alarm and link.state.state != "measuring"
         calm = calm + 1 if is_calm else 0
-        if calm == _READINGS_TO_STORE:
+        if calm == needed:
             return reading
     raise LinkError(
         f"{link.port}: {_MOST_READINGS} readings after the zero, the air still does not read as clean. "

@@ -41,6 +41,11 @@ class Hello(BaseModel, frozen=True):
     readings: bool = False
     decimals: int | None = Field(default=None, ge=0)
 
+    @property
+    def cycle_s(self) -> float:
+        """The length of the heater cycle that each sample takes, or 0."""
+        return 1 / self.rate_hz if self.per_cycle else 0
+
 
 class State(BaseModel, frozen=True):
     """Sent at each change, and once a second."""
