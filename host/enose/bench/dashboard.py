@@ -14,6 +14,7 @@ from enose.link.errors import LOST_SAVE, fault_advice
 from enose.link.messages import SAVE_FAILED, Reply, WithAmounts
 
 _UNKNOWN = "unknown"
+_HISTORY_CYCLES = 30
 _HISTORY_S = 60
 _BLOCKS = "▁▂▃▄▅▆▇█"
 # A trace spans at least this share of the ADC's range, so that noise does not look like a gas.
@@ -108,7 +109,8 @@ class Dashboard:
     def update(self, event: Event) -> None:
         if isinstance(event, Hello):
             self.hello = event
-            self._rows = deque(maxlen=max(2, round(_HISTORY_S * event.rate_hz)))
+            history_s = max(_HISTORY_S, _HISTORY_CYCLES * event.cycle_s)
+            self._rows = deque(maxlen=max(2, round(history_s * event.rate_hz)))
         if isinstance(event, Sample) and self.hello and len(event.codes) == len(self.hello.sensors):
             self._rows.append(event.codes)
         if isinstance(event, ReadingMessage):
@@ -188,7 +190,8 @@ def _trace(codes: Sequence[int], capacity: int, cells: int, least_span: float) -
 
 def _identity(hello: Hello) -> str:
     model = f"model {hello.model} ({', '.join(hello.classes)})" if hello.model else "no model"
-    return f"{hello.board}, {hello.rate_hz:g} Hz, {model}"
+    pace = f"a heater cycle of {hello.cycle_s:g} s" if hello.per_cycle else f"{hello.rate_hz:g} Hz"
+    return f"{hello.board}, {pace}, {model}"
 
 
 def _state(state: State, hello: Hello | None) -> str:

@@ -1,7 +1,8 @@
 """Board files: which sensors are wired where, and how they are heated and read."""
 
 from enose.board.files import load_board, shipped_boards
-from enose.board.schema import Adc, Bme, BmeStep, Board, Heater, HeaterPhase, Pins, Sensor, ValveSequence
+from enose.board.schema import Board
+from enose.board.tables import Adc, Bme, BmeStep, Heater, HeaterPhase, Pins, Sensor, ValveSequence
 
 __all__ = [
     "Adc",

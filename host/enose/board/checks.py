@@ -8,7 +8,8 @@ from enose.board.chip import MicroPythonChip, PinUse
 from enose.board.cycle import cycle_of
 from enose.board.cycle_checks import check_cycle
 from enose.board.parts import PARTS
-from enose.board.schema import TICKS_PER_S, Board, ticks
+from enose.board.schema import Board
+from enose.board.tables import TICKS_PER_S, ticks
 
 ADS1115_RANGES_VOLTS = (6.144, 4.096, 2.048, 1.024, 0.512, 0.256)
 _ADC_KEYS = {

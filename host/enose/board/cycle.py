@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from enose.board import bosch
 from enose.board.heating import cycle_start_ticks
-from enose.board.schema import Board, ticks
+from enose.board.schema import Board
+from enose.board.tables import ticks
 
 # A sensor read this share of the shortest step late is still at that step's temperature, and has hardly moved.
 _SLACK_SHARE = 0.1

@@ -2,7 +2,8 @@
 
 from enose.board import bosch
 from enose.board.cycle import cycle_of
-from enose.board.schema import TICKS_PER_S, Bme, Board, ticks
+from enose.board.schema import Board
+from enose.board.tables import TICKS_PER_S, Bme, ticks
 
 # An MQ or TGS sensor takes seconds to change its temperature.
 _SHORTEST_STEP_S = 1

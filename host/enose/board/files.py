@@ -15,12 +15,11 @@ from enose.base.text import decode
 from enose.board.checks import check_board
 from enose.board.chip import Chip, MicroPythonChip
 from enose.board.chips import CHIPS, chip_name
-from enose.board.schema import (
-    FORMAT,
+from enose.board.schema import FORMAT, Board
+from enose.board.tables import (
     Adc,
     Bme,
     BmeStep,
-    Board,
     Heater,
     HeaterPhase,
     Pins,

@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from enose.board.schema import TICKS_PER_S, Board, ticks
+from enose.board.schema import Board
+from enose.board.tables import TICKS_PER_S, ticks
 
 
 class HeaterStep(NamedTuple):

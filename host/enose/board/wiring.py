@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from enose.board.checks import pin_uses, scan_s
 from enose.board.chip import AvrChip
 from enose.board.concerns import ohms_text, warnings
-from enose.board.schema import Board, Heater, Sensor
+from enose.board.schema import Board
+from enose.board.tables import Heater, Sensor
 
 _ADDRESS_PINS = {0x48: "GND", 0x49: "VDD", 0x4A: "SDA", 0x4B: "SCL"}
 # Through more than this, a converter's sampling capacitor may not charge in time.

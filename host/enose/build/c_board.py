@@ -7,7 +7,7 @@ from enose.board import Board
 from enose.board.chip import AvrChip, CChip, Stm32Chip
 from enose.board.cycle import cycle_of
 from enose.board.heating import HeaterSchedule, HeaterStep, schedules
-from enose.board.schema import ticks
+from enose.board.tables import ticks
 from enose.build.class_pins import ClassPins
 from enose.model import Model
 from enose.pipeline.binding import board_signature

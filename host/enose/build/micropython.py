@@ -10,7 +10,7 @@ from enose.board.checks import pin_uses
 from enose.board.chip import MicroPythonChip
 from enose.board.cycle import cycle_of
 from enose.board.heating import schedules
-from enose.board.schema import ticks
+from enose.board.tables import ticks
 from enose.build.class_pins import ClassPins
 from enose.build.notes import project_wiring
 from enose.model import Model

@@ -8,7 +8,7 @@ from enose.board import Bme, Board, bosch
 from enose.board.checks import pin_uses
 from enose.board.chip import MicroPythonChip
 from enose.board.cycle import cycle_of
-from enose.board.schema import TICKS_PER_S
+from enose.board.tables import TICKS_PER_S
 
 # Both tick counters wrap at 2^30 one minute after power-on, so that every longer run crosses the wrap.
 _START_US = 1000 * 2**30 - 60_000_000
