@@ -20,6 +20,7 @@ ENOSE_APART void enose_clean_air_zero(enose_clean_air_t *air, const enose_glance
         air->levels[c] = glance->levels[c] * AIR_ONE;
     }
     air->standing = ENOSE_AIR_CONFIRMED;
+    air->vouched = 0;
     air->doubts = 0;
     air->own = true;
     air->gas = false;
@@ -127,6 +128,21 @@ static bool adopts(const enose_clean_air_t *air, const enose_sliding_t *sliding,
 }
 #endif
 
+/* Until the common move has fallen by a quarter. */
+static bool is_vouched_for(enose_clean_air_t *air, int16_t common)
+{
+    const int16_t half = (int16_t)(common >> 1), peak = air->vouched;
+
+    if (!peak || half < peak - (peak >> 2)) {
+        air->vouched = 0;
+        return false;
+    }
+    if (half > peak) {
+        air->vouched = half;
+    }
+    return true;
+}
+
 void enose_clean_air_observe(enose_clean_air_t *air, const enose_sliding_t *sliding, enose_glance_t *glance)
 {
     const enose_sliding_settings_t *settings = enose_sliding_settings(sliding);
@@ -143,7 +159,8 @@ void enose_clean_air_observe(enose_clean_air_t *air, const enose_sliding_t *slid
         air->lasting = 0;
     }
     const bool cleaner = common >= -settings->most_cleaner && common < -settings->cleaner;
-    const bool quiet = cleaner || glance->excess < (air->gas ? settings->clear_excess : settings->gas_excess);
+    const bool near = cleaner || glance->excess < (air->gas ? settings->clear_excess : settings->gas_excess);
+    const bool quiet = !is_vouched_for(air, common) && near;
     /* One reading alone changes nothing, so that a glitch neither raises the alarm nor drops it. */
     air->doubts = quiet == air->gas ? (uint8_t)(air->doubts + 1) : 0;
     if (air->doubts == CONFIRM) {

@@ -19,6 +19,7 @@ enum {
 typedef struct {
     int32_t levels[ENOSE_CHANNELS]; /* times 4096 */
     int32_t lasting;                /* the excess in 16ths, averaged over about a thousand readings of gas */
+    int16_t vouched;                /* half the peak of the common move since an onset was named, or 0 */
     uint8_t standing;               /* one of ENOSE_AIR_ */
     uint8_t doubts;                 /* readings in a row that disagree with `gas` */
     bool own;                       /* measured by this unit, and not the training data's */
@@ -26,6 +27,12 @@ typedef struct {
 } enose_clean_air_t;
 
 void enose_clean_air_zero(enose_clean_air_t *air, const enose_glance_t *glance);
+
+/* An onset was named. A weak gas's level may look like weather, but the way that it came does not. */
+static inline void enose_clean_air_vouch(enose_clean_air_t *air, const enose_sliding_t *sliding)
+{
+    air->vouched = enose_sliding_settings(sliding)->cleaner;
+}
 
 /* Takes one reading's levels, and fills in its responses and its excess. */
 void enose_clean_air_observe(enose_clean_air_t *air, const enose_sliding_t *sliding, enose_glance_t *glance);

@@ -22,6 +22,7 @@ void enose_heads_open(enose_heads_t *heads, const enose_image_t *image, uint8_t 
 
 static inline void enose_heads_start(enose_heads_t *heads)
 {
+    heads->naming.recognised = false;
     enose_scorer_start(&heads->naming.scorer);
 }
 

@@ -19,6 +19,7 @@ ENOSE_ONE_COPY bool enose_naming_finish_stage(enose_naming_t *naming, bool lenie
     answer->outputs = scorer->stages.outputs;
     answer->known = enose_venn_place(naming->venn, stage, answer) &&
                     enose_unknown_is_near(naming->unknown, stage, scorer, answer->best, lenient);
+    naming->recognised |= answer->known;
     if (!answer->known && scorer->stage < scorer->stages.count) {
         return false;
     }

@@ -10,6 +10,7 @@
 typedef struct {
     enose_scorer_t scorer;
     const uint8_t *venn, *unknown;
+    bool recognised; /* some stage has known these columns, whatever the unit has been taught */
 } enose_naming_t;
 
 void enose_naming_open(enose_naming_t *naming, const enose_image_t *image, uint8_t window, int32_t *sums, int16_t *x);

@@ -245,6 +245,21 @@ static void note_answer(enose_pipeline_t *pipeline)
 #endif
 }
 
+static enose_event_t finish_exposure_stage(enose_pipeline_t *pipeline)
+{
+#if ENOSE_WITH_SLIDING
+    const bool was_recognised = pipeline->heads->naming.recognised;
+    const enose_event_t event = finish_stage(pipeline);
+
+    if (pipeline->heads->naming.recognised && !was_recognised) {
+        enose_clean_air_vouch(&pipeline->readings.air, &pipeline->sliding);
+    }
+    return event;
+#else
+    return finish_stage(pipeline);
+#endif
+}
+
 static enose_event_t step_exposure(enose_pipeline_t *pipeline, const enose_frame_t *frame)
 {
     const enose_progress_t progress =
@@ -261,7 +276,7 @@ static enose_event_t step_exposure(enose_pipeline_t *pipeline, const enose_frame
         enose_teaching_see(&pipeline->teaching, pipeline->heads, 0);
     }
 #endif
-    if (progress == ENOSE_WINDOW_STAGE && finish_stage(pipeline) == ENOSE_EVENT_ANSWER) {
+    if (progress == ENOSE_WINDOW_STAGE && finish_exposure_stage(pipeline) == ENOSE_EVENT_ANSWER) {
         note_answer(pipeline);
         return ENOSE_EVENT_ANSWER;
     }
@@ -375,9 +390,8 @@ static ENOSE_APART bool glance_at_air(enose_pipeline_t *pipeline, enose_motion_t
         return false;
     }
     glance.deviations = pipeline->scratch.reading_sums; /* the heads have not begun */
-    enose_readings_observe(&pipeline->readings, &pipeline->sliding, &glance);
+    *motion = enose_readings_observe(&pipeline->readings, &pipeline->sliding, &glance);
     pipeline->reading.excess = glance.excess;
-    *motion = enose_sliding_motion(&pipeline->sliding, &glance);
     if (enose_readings_are_asked(&pipeline->readings, &pipeline->sliding)) {
         enose_sliding_give(&pipeline->sliding, &glance, &pipeline->heads[LAST_WINDOW]);
     }

@@ -65,24 +65,38 @@ bool enose_readings_have_drifted(const enose_readings_t *readings, const enose_s
     return false;
 }
 
-void enose_readings_observe(enose_readings_t *readings, const enose_sliding_t *sliding, enose_glance_t *glance)
+enose_motion_t enose_readings_observe(enose_readings_t *readings, const enose_sliding_t *sliding,
+                                      enose_glance_t *glance)
 {
     if (readings->zeroing) {
         enose_clean_air_zero(&readings->air, glance);
         readings->zeroing = false;
     }
     enose_clean_air_observe(&readings->air, sliding, glance);
+    const enose_motion_t motion = enose_sliding_motion(sliding, glance);
+    /* A model of continuous air sees one gas turn into another, and has no measure of what is steady. */
+    if (enose_sliding_settings(sliding)->steady_share) {
+        enose_standing_read(&readings->standing, readings->air.gas, motion.steady);
+    }
+    return motion;
 }
 
+/* A name may stand, but no new one is given, where the level's shape cannot be relied on. That of a moving level depends
+ * on the sensors' speeds, and that of a faint or a long-standing one on the weather. */
 void enose_readings_name(const enose_readings_t *readings, enose_motion_t motion, enose_heads_t *heads,
                          const enose_unit_t *unit, enose_answer_t *naming)
 {
     enose_heads_finish_stage(heads, unit, readings->air.standing != ENOSE_AIR_CONFIRMED, naming);
-    /* While the level moves, its shape depends on the sensors' speeds: a name may stand, but no new one is given. */
-    if (!motion.steady && naming->best != readings->label) {
+    bool is_new = !motion.steady && naming->best != readings->label;
+    if (readings->told >= 0) {
+        const bool keeps_name = enose_standing_keeps_name(&readings->standing);
+        is_new = is_new || (naming->best != readings->told && (motion.faint || keeps_name));
+        naming->known |= keeps_name;
+    }
+    if (is_new) {
         enose_naming_refuse(&heads->naming, naming);
     }
-    enose_heads_measure(heads, unit, motion.pace, naming);
+    enose_heads_measure(heads, unit, enose_standing_widened(&readings->standing, motion.pace), naming);
     naming->category = (uint8_t)(naming->category + ENOSE_READING_FIRST_CATEGORY);
     enose_teaching_apply(unit, naming);
 }

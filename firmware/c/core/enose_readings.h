@@ -4,6 +4,7 @@
 
 #include "enose_alarm_levels.h"
 #include "enose_clean_air.h"
+#include "enose_standing.h"
 #include "enose_unit.h"
 
 /* A label, where it is no class. */
@@ -29,6 +30,7 @@ typedef struct {
 #if ENOSE_WITH_ALARM_LEVELS
     enose_level_alarm_t over;
 #endif
+    enose_standing_t standing;
     enose_clean_air_t air;
 } enose_readings_t;
 
@@ -60,8 +62,9 @@ void enose_readings_keep(const enose_readings_t *readings, const enose_sliding_t
 bool enose_readings_have_drifted(const enose_readings_t *readings, const enose_sliding_t *sliding,
                                  const enose_unit_t *unit);
 
-/* Brings the clean air up to date, and completes the glance. */
-void enose_readings_observe(enose_readings_t *readings, const enose_sliding_t *sliding, enose_glance_t *glance);
+/* Brings the clean air up to date, and completes the glance. Returns how its levels are moving. */
+enose_motion_t enose_readings_observe(enose_readings_t *readings, const enose_sliding_t *sliding,
+                                      enose_glance_t *glance);
 
 /* Whether the heads are to be asked about it. */
 static inline bool enose_readings_are_asked(const enose_readings_t *readings, const enose_sliding_t *sliding)

@@ -93,7 +93,8 @@ enose_motion_t enose_sliding_motion(const enose_sliding_t *sliding, const enose_
         }
     }
     const int32_t sixteenth = enose_shift_down(responses, 4);
-    enose_motion_t motion = {0, false};
+    enose_motion_t motion = {0, false, false};
+    motion.faint = enose_sliding_settings(sliding)->gated && glance->excess < enose_sliding_settings(sliding)->gas_excess;
     motion.steady = !share || leads <= enose_shift_down(sixteenth * share, growth < 0 ? 4 + FADING_SHIFT : 4);
     if (ENOSE_WITH_AMOUNTS) {
         motion.pace = (uint8_t)enose_clamp(enose_divide(enose_abs(growth) * 16, sixteenth + 1), UINT8_MAX);

@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
     uint8_t pace; /* by how many 256ths the response grows or fades */
     bool steady;
+    bool faint; /* too near clean air to count as gas by itself */
 } enose_motion_t;
 
 typedef struct {

@@ -39,7 +39,7 @@ class CleanAir:
         for c in range(len(self._levels)):
             self._levels[c] = self._sliding.channels[c].air + (unit.air[c] if unit else 0) << _AIR_BITS
         self.own, self.gas = bool(unit and unit.own_air), bool(unit and unit.gas)
-        self._doubts = self._lasting = self.excess = 0
+        self._doubts = self._lasting = self._vouched = self.excess = 0
         self.standing = CONFIRMED
         if self._days:
             self.standing = WAITING if self.own and self.gas else ADOPTING
@@ -51,8 +51,12 @@ class CleanAir:
     def zero(self) -> None:
         for c in range(len(self._levels)):
             self._levels[c] = self._sliding.levels[c] << _AIR_BITS
-        self.standing, self._doubts = CONFIRMED, 0
+        self.standing, self._doubts, self._vouched = CONFIRMED, 0, 0
         self.own, self.gas = True, False
+
+    def vouch(self) -> None:
+        """An onset was named. A weak gas's level may look like weather, but the way that it came does not."""
+        self._vouched = self._sliding.settings.cleaner
 
     def observe(self) -> None:
         """Take the window's levels, and fill in its responses."""
@@ -70,6 +74,8 @@ class CleanAir:
         self._lasting = self._lasting + (lead >> _LASTING_SHIFT) if self.gas else 0
         cleaner = -settings.most_cleaner <= common < -settings.cleaner
         quiet = cleaner or self.excess < (settings.clear_excess if self.gas else settings.gas_excess)
+        if self._is_vouched_for(common):
+            quiet = False
         # One reading alone changes nothing, so that a glitch neither raises the alarm nor drops it.
         self._doubts = self._doubts + 1 if quiet == self.gas else 0
         if self._doubts == _CONFIRM:
@@ -78,6 +84,12 @@ class CleanAir:
             self._follow(common, cleaner)
             if self.standing == WAITING:
                 self.standing = ADOPTING
+
+    def _is_vouched_for(self, common: int) -> bool:
+        """Until the common move has fallen by a quarter. `_vouched` is half its peak, or 0."""
+        half, peak = common >> 1, self._vouched
+        self._vouched = max(peak, half) if peak and half >= peak - (peak >> 2) else 0
+        return self._vouched > 0
 
     def _is_clean(self, common: int) -> bool:
         settings = self._sliding.settings

@@ -49,6 +49,7 @@ class Heads:
         return Answer(self.naming.scorer.outputs, self.measuring.most_gases if self.measuring else 0)
 
     def start(self) -> None:
+        self.naming.recognised = False
         self.naming.scorer.start()
         if self.space:
             self.space.start()

@@ -12,6 +12,7 @@ class Naming:
         self.scorer = Scorer(image, window)
         self.venn = Venn(image, window, self.scorer.stages, first_category)
         self._unknown = Unknown(image, window, self.scorer.stages, self.scorer.classes)
+        self.recognised = False  # some stage has known these columns, whatever the unit has been taught
 
     def finish_stage(self, lenient: bool, waits: bool, answer: Answer) -> bool:
         """Fill in the answer. False if a later stage follows, and this one is not sure enough or `waits`.
@@ -21,12 +22,11 @@ class Naming:
         scorer = self.scorer
         stage = scorer.stage
         scorer.finish_stage(answer.scores)
-        if waits and scorer.stage < scorer.stages:
-            return False
         answer.known = self.venn.place(stage, answer) and self._unknown.is_near(
             stage, scorer.x, answer.best, lenient
         )
-        if not answer.known and scorer.stage < scorer.stages:
+        self.recognised = self.recognised or answer.known
+        if (waits or not answer.known) and scorer.stage < scorer.stages:
             return False
         scorer.stop()
         self.venn.count(answer)

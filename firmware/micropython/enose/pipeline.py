@@ -291,8 +291,12 @@ class Pipeline:
         return EVENT_ONSET
 
     def _finish_stage(self) -> int:
-        answer = self.answer
-        if not self._heads.finish_stage(False, answer, self.unit.lessons):
+        answer, naming = self.answer, self._heads.naming
+        was_recognised = naming.recognised
+        is_over = self._heads.finish_stage(False, answer, self.unit.lessons)
+        if self.readings and naming.recognised and not was_recognised:
+            self.readings.air.vouch()
+        if not is_over:
             return EVENT_NONE
         if self.teaching:
             self.teaching.staleness.answered(answer.known)

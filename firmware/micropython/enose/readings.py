@@ -7,6 +7,7 @@ from enose.heads import Heads
 from enose.image import Image
 from enose.linear_map import LinearMap
 from enose.sliding import Sliding
+from enose.standing import Standing
 from enose.unit import Unit
 
 # Readings in a row that must say the same before they overrule an answer.
@@ -48,11 +49,13 @@ class Readings:
         self.air = CleanAir(self.sliding, days)
         self.heads = Heads(image, layout.SLIDING, days.end if days else maps_at, first_category)
         self.reading = Reading(self.heads.new_answer())
+        self._standing = Standing()
         self.restore(None)
 
     def restore(self, unit: Unit | None) -> None:
         """As at power-on; with None, as a new unit."""
         self.air.restore(unit)
+        self._standing.start()
         self.gas = self.alarm = self.air.gas
         if self._levels:
             self.alarm = bool(unit and unit.alarm)
@@ -108,6 +111,9 @@ class Readings:
             self.zeroing = False
         air.observe()
         self.sliding.judge_motion()
+        # A model of continuous air sees one gas turn into another, and has no measure of what is steady.
+        if self._settings.steady_share:
+            self._standing.read(air.gas, self.sliding.steady)
         unexplained = air.gas and air.standing != CONFIRMED
         # Gas that a unit measures from the training data's clean air may only be its own sensors' difference.
         stale = stale or (unexplained and not air.own)
@@ -121,13 +127,21 @@ class Readings:
         return self._is_news(had_gas and not self.gas, measuring)
 
     def _name(self, unit: Unit, stale: bool) -> None:
-        """While the level moves, its shape depends on the sensors' speeds: a name may stand, but none is new."""
+        """A name may stand, but no new one is given, where the level's shape cannot be relied on.
+
+        That of a moving level depends on the sensors' speeds, and that of a faint or a long-standing one on the weather.
+        """
         naming = self.reading.naming
         self.sliding.give(self.heads)
         self.heads.finish_stage(self.air.standing != CONFIRMED, naming, unit.lessons)
-        if not self.sliding.steady and naming.best != self._label:
+        is_new = not self.sliding.steady and naming.best != self._label
+        if self.told >= 0 and self._settings.gated:
+            is_faint, keeps_name = self.air.excess < self._settings.gas_excess, self._standing.keeps_name()
+            is_new = is_new or (naming.best != self.told and (is_faint or keeps_name))
+            naming.known = naming.known or keeps_name
+        if is_new:
             self.heads.naming.refuse(naming)
-        counts.complete(unit, self.heads, naming, self.sliding.pace, stale)
+        counts.complete(unit, self.heads, naming, self._standing.widened(self.sliding.pace), stale)
 
     def _decide(self, asked: bool) -> None:
         reading, settings = self.reading, self._settings

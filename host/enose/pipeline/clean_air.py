@@ -38,14 +38,18 @@ class CleanAir:
         self._gate = gate
         self._moving = max(sum(map(abs, gate.directions)), 1)
         self._air = [level << AIR_BITS for level in gate.air]
-        self._doubts = self._lasting = 0
+        self._doubts = self._lasting = self._vouched = 0
         self.gas = False
         self.unconfirmed = gate.days is not None
 
     def zero(self, levels: Sequence[int]) -> None:
         self._air = [level << AIR_BITS for level in levels]
         self.gas = self.unconfirmed = False
-        self._doubts = 0
+        self._doubts = self._vouched = 0
+
+    def vouch(self) -> None:
+        """An onset was named. A weak gas's level may look like weather, but the way that it came does not."""
+        self._vouched = self._gate.cleaner
 
     def observe(self, levels: Sequence[int]) -> Departure:
         gate = self._gate
@@ -60,6 +64,8 @@ class CleanAir:
         self._lasting = self._lasting + (lead >> _LASTING_SHIFT) if self.gas else 0
         cleaner = -gate.most_cleaner <= departure.common < -gate.cleaner
         quiet = cleaner or departure.excess < (gate.clear_excess if self.gas else gate.gas_excess)
+        if self._is_vouched_for(departure.common):
+            quiet = False
         # One reading alone changes nothing, so that a glitch neither raises the alarm nor drops it.
         self._doubts = self._doubts + 1 if quiet == self.gas else 0
         if self._doubts == _CONFIRM:
@@ -81,6 +87,12 @@ class CleanAir:
             if watched
         )
         return Departure(responses, common, excess)
+
+    def _is_vouched_for(self, common: int) -> bool:
+        """Until the common move has fallen by a quarter. `_vouched` is half its peak, or 0."""
+        half, peak = common >> 1, self._vouched
+        self._vouched = max(peak, half) if peak and half >= peak - (peak >> 2) else 0
+        return self._vouched > 0
 
     def _adopts(self, departure: Departure) -> bool:
         """Whether this could be the clean air of another day. Gas must fall well within that before it is."""

@@ -11,6 +11,7 @@ from enose.pipeline.naming import Names, Naming
 from enose.pipeline.outcome import Amount, Outcome, Traced
 from enose.pipeline.settings import Classifier, Space
 from enose.pipeline.unit import Point, Unit
+from enose.pipeline.window import Opening
 
 
 class Sight(NamedTuple):
@@ -67,6 +68,11 @@ class Findings:
     def sight(self, k: int) -> Sight:
         *point, strength = self._places[k]
         return Sight(tuple(point), strength, self._exponents[-1][k] if self._exponents else ())
+
+    def recognised_at(self, k: int, opening: Opening) -> int | None:
+        """The row at which the trained model knows the gas, whatever the unit has been taught."""
+        rows = self._names.rows_to_name(k)
+        return opening.onset + rows if rows is not None and rows <= opening.rows else None
 
     def name(self, k: int, onset: int, unit: Unit) -> tuple[Traced, int]:
         """The answer and its stage. Once a name has been overruled, only a whole window is trusted."""

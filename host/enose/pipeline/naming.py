@@ -74,6 +74,10 @@ class Names:
     def known(self) -> Flags:
         return self._prompt.known
 
+    def rows_to_name(self, k: int) -> int | None:
+        """From the onset to the first stage that knows the gas."""
+        return self._naming.classifier.stages[self._prompt.stage[k]].rows if self.known[k] else None
+
     @cached_property
     def _prompt(self) -> venn.Decisions:
         return venn.decide(self._naming.classifier, list(self._scores), self._far)

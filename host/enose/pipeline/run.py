@@ -31,22 +31,25 @@ class Pipeline:
         openings: list[list[tuple[int, Opening]]] = [[] for _ in feeds]
         for k, opening in enumerate(cut.openings):
             openings[opening.feed].append((k, opening))
-        runs = []
-        for feed, own, glanced, faults in zip(
-            feeds, openings, self._glanced(feeds, cut), cut.faults, strict=True
-        ):
+        runs, every = [], self._glanced(feeds, cut, findings)
+        for feed, own, glanced, faults in zip(feeds, openings, every, cut.faults, strict=True):
             run = Timeline(unit, findings, glanced, self.binding.levels, self.classes).play(feed, own)
             run.answers += map(Traced, faults.reports() if faults else [])
             run.answers.sort(key=lambda traced: traced.outcome.at)
             runs.append(run)
         return runs
 
-    def _glanced(self, feeds: Sequence[Feed], cut: Cut) -> Sequence[Glanced | None]:
+    def _glanced(self, feeds: Sequence[Feed], cut: Cut, onsets: Findings) -> Sequence[Glanced | None]:
         if self.watch is None or not feeds:
             return [None] * len(feeds)
         window, every = self.watch.window, [faults for faults in cut.faults if faults]
+        named_rows: list[list[int]] = [[] for _ in feeds]
+        for k, opening in enumerate(cut.openings):
+            if (row := onsets.recognised_at(k, opening)) is not None:
+                named_rows[opening.feed].append(row)
         glances = [
-            window.glance(feed, self.binding, faults) for feed, faults in zip(feeds, every, strict=True)
+            window.glance(feed, self.binding, faults, rows)
+            for feed, faults, rows in zip(feeds, every, named_rows, strict=True)
         ]
         asked = np.concatenate([each.gas for each in glances]) | (not window.gated)
         columns = np.concatenate([each.columns for each in glances])[asked]

@@ -98,7 +98,8 @@ class SlidingWindow(Window):
         faults = [Faults(binding, feed.channels(binding.inputs), self.healthy_rows) for feed in feeds]
         return Cut([], np.empty((0, 0), np.int64), faults)
 
-    def glance(self, feed: Feed, binding: Binding, faults: Faults) -> Glances:
+    def glance(self, feed: Feed, binding: Binding, faults: Faults, named_rows: Sequence[int] = ()) -> Glances:
+        """`named_rows` are those at which the trained model recognised an onset's gas."""
         rows = np.arange(self.period_rows - 1, len(feed.codes), self.period_rows)
         at_fault = faults.standing(rows)
         taken, spans = self._spans(at_fault)
@@ -108,7 +109,10 @@ class SlidingWindow(Window):
         # A fault ends a zeroing: by the time that it has cleared, the air may not be clean.
         if feed.zero and len(levels) and not at_fault[: taken[0]].any():
             air.zero(levels[0].tolist())
+        vouched = set(np.searchsorted(rows[taken], named_rows).tolist())
         for k, reading in enumerate(levels.tolist()):
+            if k in vouched:
+                air.vouch()
             departure = air.observe(reading)
             responses[k] = departure.responses
             states.append((departure.excess, air.gas, air.unconfirmed))

@@ -14,6 +14,7 @@ from enose.pipeline.outcome import UNKNOWN, AnyOutcome, Feed, Lesson, Outcome, R
 from enose.pipeline.readings import Presence, Teller
 from enose.pipeline.sliding import Glances, SlidingWindow
 from enose.pipeline.staleness import Staleness
+from enose.pipeline.standing import Standing
 from enose.pipeline.unit import Unit
 from enose.pipeline.window import Opening
 
@@ -61,6 +62,7 @@ class Timeline:
         self._staleness = Staleness(classes, space.doubt_limit if space else 0)
         if glanced:
             self._presence, self._teller = Presence(glanced.window), Teller(glanced.window)
+        self._standing = Standing()
         self._levels = LevelAlarm(levels) if levels else None
         self._teachable: Outcome | None = None
         self._measuring = self._in_window = self._alarm = self._began_slowly = False
@@ -142,6 +144,8 @@ class Timeline:
         # Gas that a unit measures from the training data's clean air may only be its own sensors' difference.
         stale = self._staleness.stale or bool(glances.unconfirmed[k] and glances.gas[k])
         excess, steady = int(glances.excess[k]), bool(glances.steady[k])
+        # A model of continuous air sees one gas turn into another, and has no measure of what is steady.
+        self._standing.read(bool(glances.gas[k] and glanced.window.steady_share), steady)
         verdict = self._verdict(glanced, k, row, stale)
         reading = self._presence.decide(row, verdict.outcome if verdict else None, excess)
         self._alarm = self._over_levels(reading, steady, stale) if self._levels else reading.alarm
@@ -157,17 +161,26 @@ class Timeline:
             self._keep_reading(self._teaching, glanced, k, verdict, is_news, told)
 
     def _verdict(self, glanced: Glanced, k: int, row: int, stale: bool) -> Traced | None:
-        """A moving level's shape depends on the sensors' speeds: a name may stand, but no new one is given."""
+        """A name may stand, but no new one is given, where the level's shape cannot be relied on.
+
+        That of a moving level depends on the sensors' speeds, and that of a faint or a long-standing one on the weather.
+        """
         glances, findings, place = glanced.glances, glanced.findings, glanced.places[k]
         if place < 0:
             return None
         traced, _ = findings.name(place, row, self._unit)
         outcome = traced.outcome
-        if not glances.steady[k] and outcome.best != self._teller.label:
+        told = UNKNOWN if self._teller.told is None else self._teller.told
+        is_new = not glances.steady[k] and outcome.best != self._teller.label
+        is_faint = glances.excess[k] < glanced.window.gate.gas_excess
+        if told != UNKNOWN and glanced.window.gated:
+            is_new = is_new or (outcome.best != told and (is_faint or self._standing.keeps_name))
+            if self._standing.keeps_name:
+                outcome = replace(outcome, known=True)
+        if is_new:
             outcome = findings.heads.naming.refused(outcome)
-        return replace(
-            traced, outcome=self._completed(findings, place, outcome, 0, int(glances.pace[k]), stale)
-        )
+        pace = self._standing.widened(int(glances.pace[k]))
+        return replace(traced, outcome=self._completed(findings, place, outcome, 0, pace, stale))
 
     def _over_levels(self, reading: ReadingOutcome, steady: bool, stale: bool) -> bool:
         assert self._levels is not None

@@ -118,6 +118,36 @@ def test_the_alarm_holds_for_a_day_and_falls_though_the_weather_has_changed(slow
     assert not any(each.alarm for each in readings[DAY_S + 120 :])
 
 
+@pytest.mark.parametrize("gas", ["methane", "ethane"])
+def test_a_named_gas_alarms_though_its_level_is_no_further_than_a_humidity_steps(trained, gas):
+    uno = trained("six-gases-uno", lambda: fit_recordings(simulate("uno-mq6")))
+    weak = play(Scene(150, {gas: pulse(10, 70, 20)}), uno.board, 101)
+    readings = uno.read(weak)
+    assert all(each.alarm for each in readings[20:70]) and not any(each.alarm for each in readings[100:])
+    feed = uno.feed(weak)
+    (expected,) = run_on(uno, [feed], "host")
+    assert max(each.excess for each in expected[20:] if isinstance(each, ReadingOutcome)) < (
+        uno.readings.window.gate.gas_excess
+    )
+    assert run_on(uno, [feed], "c") == run_on(uno, [feed], "micropython") == [expected]
+
+
+def test_weather_under_a_long_gas_leaves_its_name_and_widens_its_range(slow_model):
+    damper = [(2000, 0), (9000, 0.12)]
+    standing = play(Scene(9000, {"CO": pulse(20, 99_999, 60)}, humidity=damper), slow_model.board, 7)
+    readings = slow_model.read(standing)[2000:]
+    assert share(readings, "CO") == 1 and readings[-1].ppm["CO"] > 75
+    assert all(each.ppm_range["CO"][0] < 60 for each in readings[::100])
+    feed = slow_model.feed(standing)
+    on_host, *on_devices = (run_on(slow_model, [feed], target) for target in ("host", "c", "micropython"))
+    assert on_devices == [on_host, on_host]
+
+
+def test_a_gas_that_displaces_a_long_standing_one_is_named(slow_model):
+    scene = Scene(2500, {"CO": pulse(20, 2300, PPM), "methane": pulse(2300, 9999, PPM)})
+    assert share(read(slow_model, scene)[-100:], "methane") == 1
+
+
 def test_a_copy_of_the_board_with_other_sensors_alarms_until_it_is_zeroed_and_then_works(model):
     clean = play(Scene(60, {"CO": pulse(30, 999, PPM)}), BOARD, 7)
     ohms = ohms_of(clean.values, model.board) * [0.5, 1, 0.6, 1.3, 0.9, 0.5, 1.1, 0.7]

@@ -43,7 +43,8 @@ class Buffers:
     def own_bytes(self) -> int:
         """Of the window, its heads and their buffers, on a 32-bit chip."""
         scorer = _in_words(5 * _POINTER + layout.STAGES.size(stages=0, kept=0) + 2 * _HALF + 1)
-        heads = scorer + 2 * _POINTER + _WORD * self.sums_length + _in_words(_HALF * self.slots)
+        naming = scorer + _in_words(2 * _POINTER + 1)
+        heads = naming + _WORD * self.sums_length + _in_words(_HALF * self.slots)
         channels = self.window.channels
         if isinstance(self.window, ExposureWindow):
             summary = self.window.features.kind == "summary"
@@ -54,8 +55,8 @@ class Buffers:
         if isinstance(self.window, SlidingWindow):
             trends = _WORD * (2 + self.window.trend) * channels
             sliding = 2 * _POINTER + _in_words(2 * _HALF + 2) + trends
-            clean_air = _WORD * channels + 2 * _WORD
-            alarm_and_answers = 2 * _WORD
+            clean_air = _WORD * channels + _WORD + _in_words(_HALF + 4)
+            alarm_and_answers = _in_words(8 + 2 * _HALF)
             return heads + sliding + clean_air + alarm_and_answers
         return heads
 
