@@ -76,7 +76,7 @@ enose_motion_t enose_readings_observe(enose_readings_t *readings, const enose_sl
     const enose_motion_t motion = enose_sliding_motion(sliding, glance);
     /* A model of continuous air sees one gas turn into another, and has no measure of what is steady. */
     if (enose_sliding_settings(sliding)->steady_share) {
-        enose_standing_read(&readings->standing, readings->air.gas, motion.steady);
+        enose_standing_read(&readings->standing, readings->air.gas, motion.pace);
     }
     return motion;
 }

@@ -81,7 +81,8 @@ static int16_t lead(const enose_sliding_t *sliding, const enose_glance_t *glance
 
 enose_motion_t enose_sliding_motion(const enose_sliding_t *sliding, const enose_glance_t *glance)
 {
-    const uint8_t share = enose_sliding_settings(sliding)->steady_share;
+    const enose_sliding_settings_t *settings = enose_sliding_settings(sliding);
+    const uint8_t share = settings->steady_share;
     int32_t leads = 0, growth = 0, responses = 0;
 
     for (uint8_t c = 0; c < ENOSE_CHANNELS; c++) {
@@ -93,12 +94,10 @@ enose_motion_t enose_sliding_motion(const enose_sliding_t *sliding, const enose_
         }
     }
     const int32_t sixteenth = enose_shift_down(responses, 4);
-    enose_motion_t motion = {0, false, false};
-    motion.faint = enose_sliding_settings(sliding)->gated && glance->excess < enose_sliding_settings(sliding)->gas_excess;
+    enose_motion_t motion;
     motion.steady = !share || leads <= enose_shift_down(sixteenth * share, growth < 0 ? 4 + FADING_SHIFT : 4);
-    if (ENOSE_WITH_AMOUNTS) {
-        motion.pace = (uint8_t)enose_clamp(enose_divide(enose_abs(growth) * 16, sixteenth + 1), UINT8_MAX);
-    }
+    motion.pace = (uint8_t)enose_clamp(enose_divide(enose_abs(growth) * 16, sixteenth + 1), UINT8_MAX);
+    motion.faint = settings->gated && glance->excess < settings->gas_excess;
     return motion;
 }
 

@@ -5,10 +5,12 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Readings of gas after which weather may have changed its shape, and steady ones after which a new gas has had its
+/* Readings of gas after which weather may have changed its shape, and calm ones after which a new gas has had its
  * name. */
 #define ENOSE_STANDING_LONG 1800
 #define ENOSE_STANDING_CALM 120
+/* One gas that takes another's place moves the levels by 2 % a second or more, as noise does not. */
+#define ENOSE_STANDING_STIRRED_PACE 5
 /* Weather of 2 % an hour moves an amount by about a fifth an hour, and turns back within a few hours. */
 #define ENOSE_STANDING_PACE_SHIFT 8
 #define ENOSE_STANDING_MOST 16383
@@ -18,14 +20,14 @@ typedef struct {
     uint8_t calm;
 } enose_standing_t;
 
-static inline void enose_standing_read(enose_standing_t *standing, bool gas, bool steady)
+static inline void enose_standing_read(enose_standing_t *standing, bool gas, uint8_t pace)
 {
     if (!gas) {
         standing->readings = 0;
     } else if (standing->readings < ENOSE_STANDING_MOST) {
         standing->readings++;
     }
-    if (!steady) {
+    if (pace >= ENOSE_STANDING_STIRRED_PACE) {
         standing->calm = 0;
     } else if (standing->calm < ENOSE_STANDING_CALM) {
         standing->calm++;

@@ -113,7 +113,7 @@ class Readings:
         self.sliding.judge_motion()
         # A model of continuous air sees one gas turn into another, and has no measure of what is steady.
         if self._settings.steady_share:
-            self._standing.read(air.gas, self.sliding.steady)
+            self._standing.read(air.gas, self.sliding.pace)
         unexplained = air.gas and air.standing != CONFIRMED
         # Gas that a unit measures from the training data's clean air may only be its own sensors' difference.
         stale = stale or (unexplained and not air.own)

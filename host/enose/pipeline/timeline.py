@@ -145,7 +145,7 @@ class Timeline:
         stale = self._staleness.stale or bool(glances.unconfirmed[k] and glances.gas[k])
         excess, steady = int(glances.excess[k]), bool(glances.steady[k])
         # A model of continuous air sees one gas turn into another, and has no measure of what is steady.
-        self._standing.read(bool(glances.gas[k] and glanced.window.steady_share), steady)
+        self._standing.read(bool(glances.gas[k] and glanced.window.steady_share), int(glances.pace[k]))
         verdict = self._verdict(glanced, k, row, stale)
         reading = self._presence.decide(row, verdict.outcome if verdict else None, excess)
         self._alarm = self._over_levels(reading, steady, stale) if self._levels else reading.alarm

@@ -132,12 +132,14 @@ def test_a_named_gas_alarms_though_its_level_is_no_further_than_a_humidity_steps
     assert run_on(uno, [feed], "c") == run_on(uno, [feed], "micropython") == [expected]
 
 
-def test_weather_under_a_long_gas_leaves_its_name_and_widens_its_range(slow_model):
+def test_weather_under_a_long_gas_gives_it_no_other_name_and_widens_its_range(slow_model):
     damper = [(2000, 0), (9000, 0.12)]
     standing = play(Scene(9000, {"CO": pulse(20, 99_999, 60)}, humidity=damper), slow_model.board, 7)
     readings = slow_model.read(standing)[2000:]
-    assert share(readings, "CO") == 1 and readings[-1].ppm["CO"] > 75
-    assert all(each.ppm_range["CO"][0] < 60 for each in readings[::100])
+    assert share(readings, "CO") == 1
+    assert readings[-1].lower == 0 and readings[-1].ppm["CO"] > 75
+    assert readings[-1].ppm_range["CO"][0] < 0.6 * readings[-1].ppm["CO"]
+    assert readings[0].ppm_range["CO"][0] > 0.8 * readings[0].ppm["CO"]
     feed = slow_model.feed(standing)
     on_host, *on_devices = (run_on(slow_model, [feed], target) for target in ("host", "c", "micropython"))
     assert on_devices == [on_host, on_host]
