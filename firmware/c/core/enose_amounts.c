@@ -6,7 +6,7 @@
 
 #if ENOSE_WITH_AMOUNTS
 
-/* A unit that names a gas from taught examples has drifted, so until it is told an amount it may be an octave off. */
+/* Other sensors, or ones that have drifted, may be an octave off until they are told an amount. */
 #define UNCORRECTED_SPREAD (1 << ENOSE_POWER_BITS)
 
 #define BYTE_OF(at, type, field) enose_flash_byte((at) + offsetof(type, field))
@@ -15,6 +15,11 @@
 static ENOSE_ONE_COPY uint8_t count_quantities(const enose_measuring_t *measuring)
 {
     return measuring->section ? BYTE_OF(measuring->section, enose_amounts_t, count) : 0;
+}
+
+static uint8_t first_sturdy(const enose_measuring_t *measuring)
+{
+    return BYTE_OF(measuring->section, enose_amounts_t, first_sturdy);
 }
 
 static const uint8_t *quantity_at(const enose_measuring_t *measuring, uint8_t k)
@@ -43,18 +48,25 @@ ENOSE_ONE_COPY void enose_amounts_estimate(enose_measuring_t *measuring, uint8_t
     measuring->stage = stage;
 }
 
-static int32_t spread_of(const enose_measuring_t *measuring, const enose_leeway_t *leeway, uint8_t k)
+/* Chooses between a quantity's two exponents, and sets how far its range reaches. */
+static int16_t choose(const enose_measuring_t *measuring, const enose_leeway_t *leeway, uint8_t k, int32_t *spread)
 {
-    const uint8_t count = count_quantities(measuring);
-    const uint8_t *spreads = measuring->section + ENOSE_AMOUNTS_SPREADS_AT(count);
-    const uint16_t trained = enose_flash_word(spreads, (size_t)measuring->stage * count + k);
-    const unsigned moving = (unsigned)leeway->pace * BYTE_OF(measuring->section, enose_amounts_t, pace_spread);
-    uint16_t drifted = leeway->taught ? UNCORRECTED_SPREAD : 0;
+    const uint8_t count = count_quantities(measuring), sturdy_k = (uint8_t)(first_sturdy(measuring) + k);
+    const size_t stage_at = (size_t)measuring->stage * (uint8_t)(first_sturdy(measuring) + count);
+    const uint8_t *spreads = measuring->section + ENOSE_AMOUNTS_SPREADS_AT(count) + stage_at * sizeof(int16_t);
+    const uint16_t moving = (uint16_t)(leeway->pace * BYTE_OF(measuring->section, enose_amounts_t, pace_spread));
+    const uint16_t trained = enose_flash_word(spreads, k), tolerance = enose_flash_word(spreads, sturdy_k);
+    const int16_t fine = measuring->exponents[k], sturdy = measuring->exponents[sturdy_k];
+    const uint16_t gap = (uint16_t)(fine > sturdy ? (uint16_t)fine - (uint16_t)sturdy : (uint16_t)sturdy - (uint16_t)fine);
+    uint16_t drifted = 0;
 
     if (leeway->correction) { /* the example had its own error, and sensors that have moved far have moved unevenly */
-        drifted = (uint16_t)(trained + enose_size(leeway->correction)) / 2;
+        drifted = (uint16_t)(trained + enose_size(leeway->correction) / 2);
+    } else if (leeway->taught || gap > (uint16_t)(tolerance + moving)) {
+        drifted = UNCORRECTED_SPREAD;
     }
-    return (int32_t)(uint16_t)(trained + drifted) + (uint16_t)moving;
+    *spread = (int32_t)(uint16_t)(trained + drifted) + moving;
+    return drifted ? sturdy : fine;
 }
 
 void enose_amounts_give(const enose_measuring_t *measuring, const enose_leeway_t *leeway, enose_answer_t *answer)
@@ -67,8 +79,9 @@ void enose_amounts_give(const enose_measuring_t *measuring, const enose_leeway_t
         if (BYTE_OF(quantity, enose_quantity_t, label) != answer->best) {
             continue;
         }
-        const int16_t own = measuring->exponents[k];
-        const int32_t exponent = (int32_t)own + leeway->correction, spread = spread_of(measuring, leeway, k);
+        int32_t spread;
+        const int16_t own = choose(measuring, leeway, k, &spread);
+        const int32_t exponent = (int32_t)own + leeway->correction;
         amount->gas = BYTE_OF(quantity, enose_quantity_t, gas);
         amount->value = enose_power(exponent);
         amount->low = enose_power(exponent - spread);
@@ -84,13 +97,13 @@ void enose_amounts_give(const enose_measuring_t *measuring, const enose_leeway_t
     }
 }
 
-ENOSE_ONE_COPY int16_t enose_amounts_own_quantity(const enose_measuring_t *measuring, uint8_t label)
+ENOSE_ONE_COPY int16_t enose_amounts_own_exponent(const enose_measuring_t *measuring, uint8_t label)
 {
     for (uint8_t k = 0; k < count_quantities(measuring); k++) {
         const uint8_t *quantity = quantity_at(measuring, k);
 
         if (BYTE_OF(quantity, enose_quantity_t, label) == label && BYTE_OF(quantity, enose_quantity_t, gas) == label) {
-            return k;
+            return first_sturdy(measuring) + k;
         }
     }
     return -1;

@@ -12,7 +12,7 @@
 typedef struct {
     const uint8_t *section; /* NULL for a window that gives no amounts */
     const uint8_t *maps, *trees;
-    int16_t *exponents; /* of each quantity. They are the last slots of the trees' input, where the estimates go. */
+    int16_t *exponents; /* of each quantity, then any sturdy ones. They are the last slots of the trees' input. */
     uint8_t stage;      /* that they are of */
 } enose_measuring_t;
 
@@ -29,8 +29,8 @@ void enose_amounts_estimate(enose_measuring_t *measuring, uint8_t stage, const i
 /* Gives a known answer, which has none yet, the amounts of its class. */
 void enose_amounts_give(const enose_measuring_t *measuring, const enose_leeway_t *leeway, enose_answer_t *answer);
 
-/* The quantity that is of the gas after which the class is named, or -1. */
-int16_t enose_amounts_own_quantity(const enose_measuring_t *measuring, uint8_t label);
+/* Which exponent a lesson corrects: the sturdy one of the gas after which the class is named, or -1. */
+int16_t enose_amounts_own_exponent(const enose_measuring_t *measuring, uint8_t label);
 
 #endif
 

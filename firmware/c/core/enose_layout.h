@@ -139,8 +139,8 @@
 
 /* Section: amounts and their ranges. */
 #define ENOSE_TAG_AMOUNTS 15
-#define ENOSE_AMOUNTS_QUANTITIES_AT (3u)
-#define ENOSE_AMOUNTS_SPREADS_AT(quantities) (3u + (size_t)6 * (quantities))
+#define ENOSE_AMOUNTS_QUANTITIES_AT (4u)
+#define ENOSE_AMOUNTS_SPREADS_AT(quantities) (4u + (size_t)6 * (quantities))
 
 /* Section: trees of the amounts. */
 #define ENOSE_TAG_AMOUNT_TREES 16
@@ -445,10 +445,11 @@ static inline void enose_read_space(enose_space_t *into, const uint8_t *array, u
     enose_flash_copy(into, array + (size_t)index * ENOSE_SIZEOF_SPACE, ENOSE_SIZEOF_SPACE);
 }
 
-#define ENOSE_SIZEOF_AMOUNTS 3u
+#define ENOSE_SIZEOF_AMOUNTS 4u
 typedef struct {
     uint8_t pace_spread; /* added to a spread for each 256th that the levels move by */
     uint8_t count; /* of the quantities */
+    uint8_t first_sturdy; /* the same if each has a second, sturdy estimate; else 0 */
     uint8_t decimals; /* an amount is in steps of 10 to the minus this of a ppm */
 } enose_amounts_t;
 

@@ -165,7 +165,7 @@ bool enose_pipeline_measures(const enose_pipeline_t *pipeline, uint8_t label)
 {
 #if ENOSE_WITH_AMOUNTS
     for (uint8_t window = 0; window < ENOSE_WINDOWS; window++) {
-        if (enose_amounts_own_quantity(&pipeline->heads[window].measuring, label) >= 0) {
+        if (enose_amounts_own_exponent(&pipeline->heads[window].measuring, label) >= 0) {
             return true;
         }
     }

@@ -62,7 +62,7 @@ static void correct_amounts(const enose_teaching_t *teaching, const enose_heads_
     const enose_example_t *sight = &teaching->sight;
 
     for (uint8_t window = 0; window < ENOSE_WINDOWS; window++) {
-        const int16_t own = enose_amounts_own_quantity(&heads[window].measuring, sight->label);
+        const int16_t own = enose_amounts_own_exponent(&heads[window].measuring, sight->label);
 
         if (own >= 0 && sight->flags & ENOSE_EXAMPLE_SEEN << window) {
             const int16_t seen = seen_exponents(teaching, heads, window)[own];

@@ -11,7 +11,7 @@ from enose.logarithm import POWER_BITS, power
 from enose.scorer import Scorer
 from enose.trees import Trees
 
-# A unit that names a gas from taught examples has drifted, so until it is told an amount it may be an octave off.
+# Other sensors, or ones that have drifted, may be an octave off until they are told an amount.
 _UNCORRECTED_SPREAD = 1 << POWER_BITS
 
 
@@ -21,6 +21,7 @@ class Measuring(layout.Amounts):
     def __init__(self, image: Image, window: int, scorer: Scorer, maps_at: int) -> None:
         data, section = image.data, image.find(window, layout.AMOUNTS)
         super().__init__(data, section)
+        self.estimates = self.first_sturdy + self.count
         self._image, self._scorer, self._maps = image, scorer, []
         quantities_at = section + layout.amounts_quantities_at()
         self._quantities = [layout.Quantity(data, quantities_at, k) for k in range(self.count)]
@@ -30,7 +31,7 @@ class Measuring(layout.Amounts):
             maps_at = self._maps[-1].end
         table_at = image.find(window, layout.AMOUNT_TREES) + layout.amount_trees_table_at()
         self._trees = Trees(memoryview(data)[table_at:], 1)
-        self._exponents = array("i", [0] * self.count)
+        self._exponents = array("i", [0] * self.estimates)
         labels = [quantity.label for quantity in self._quantities]
         self.most_gases = max(labels.count(label) for label in labels)
         self.start()
@@ -40,7 +41,7 @@ class Measuring(layout.Amounts):
         self._stage = None  # that the exponents are of
 
     def exponents(self, stage: int) -> array:
-        """Of every quantity."""
+        """Of every quantity, and then any sturdy ones."""
         exponents, x = self._exponents, self._scorer.x
         if stage != self._stage:
             self._stage = stage
@@ -52,30 +53,31 @@ class Measuring(layout.Amounts):
                 exponents[k] = saturate(exponents[k])
         return exponents
 
-    def own_quantity(self, label: int) -> int | None:
-        """The one that is of the gas after which the class is named."""
+    def own_exponent(self, label: int) -> int | None:
+        """Which exponent a lesson corrects: the sturdy one of the gas after which the class is named."""
         for k in range(self.count):
             if self._quantities[k].label == self._quantities[k].gas == label:
-                return k
+                return self.first_sturdy + k
         return None
 
     def give(self, answer: Answer, stage: int, pace: int, correction: int, taught: bool) -> None:
         """Add the amounts of its class. `correction` is the unit's, or 0. `taught`: an example gave the name."""
+        spreads_at, moving = self._spreads_at + 2 * stage * self.estimates, pace * self.pace_spread
         for k in range(self.count):
             quantity = self._quantities[k]
             if quantity.label != answer.best:
                 continue
-            spread = self._image.int16(self._spreads_at + 2 * (stage * self.count + k))
+            own, sturdy = self.exponents(stage)[k], self.exponents(stage)[self.first_sturdy + k]
+            spread = self._image.int16(spreads_at + 2 * k)
+            tolerance = self._image.int16(spreads_at + 2 * (self.first_sturdy + k))
             if correction:
                 # The example had its own error, and sensors that have moved far have also moved unevenly.
-                spread += spread + abs(correction) >> 1
-            elif taught:
-                spread += _UNCORRECTED_SPREAD
-            spread += pace * self.pace_spread
-            uncorrected = self.exponents(stage)[k]
-            exponent = uncorrected + correction
+                own, spread = sturdy, 2 * spread + (abs(correction) >> 1)
+            elif taught or abs(own - sturdy) > tolerance + moving:
+                own, spread = sturdy, spread + _UNCORRECTED_SPREAD
+            exponent, spread = own + correction, spread + moving
             amount = answer.amounts[answer.gases]
             amount.gas, amount.value = quantity.gas, power(exponent)
-            amount.low = 0 if answer.stale or uncorrected < quantity.least else power(exponent - spread)
-            amount.high = ENDLESS if answer.stale or uncorrected > quantity.most else power(exponent + spread)
+            amount.low = 0 if answer.stale or own < quantity.least else power(exponent - spread)
+            amount.high = ENDLESS if answer.stale or own > quantity.most else power(exponent + spread)
             answer.gases += 1

@@ -41,7 +41,7 @@ class Heads:
 
             self.measuring = Measuring(image, window, self.naming.scorer, maps_at)
         if self.space:
-            self.sight = Sight(self.space.dimensions, self.measuring.count if self.measuring else 0)
+            self.sight = Sight(self.space.dimensions, self.measuring.estimates if self.measuring else 0)
         self.rows = self.naming.scorer.rows[-1]
         self._answering_stage = 0
 

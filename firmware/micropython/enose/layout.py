@@ -278,13 +278,14 @@ class Space:
 
 
 class Amounts:
-    SIZE = 3
+    SIZE = 4
 
     def __init__(self, data: bytes, array: int, index: int = 0) -> None:
-        values = unpack_from("<BBB", data, array + index * self.SIZE)
+        values = unpack_from("<BBBB", data, array + index * self.SIZE)
         self.pace_spread = values[0]
         self.count = values[1]
-        self.decimals = values[2]
+        self.first_sturdy = values[2]
+        self.decimals = values[3]
 
 
 class Quantity:
@@ -404,11 +405,11 @@ def space_centres_at() -> int:
 
 
 def amounts_quantities_at() -> int:
-    return 3
+    return 4
 
 
 def amounts_spreads_at(quantities: int) -> int:
-    return 3 + 6 * quantities
+    return 4 + 6 * quantities
 
 
 def amount_trees_table_at() -> int:

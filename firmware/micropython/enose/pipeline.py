@@ -122,7 +122,7 @@ class Pipeline:
     def gives_amount(self, label: int) -> bool:
         """Of the gas after which that class is named."""
         for heads in self._all_heads:  # noqa: SIM110 (a generator would allocate)
-            if heads.measuring and heads.measuring.own_quantity(label) is not None:
+            if heads.measuring and heads.measuring.own_exponent(label) is not None:
                 return True
         return False
 

@@ -129,7 +129,7 @@ class Readings:
     def _name(self, unit: Unit, stale: bool) -> None:
         """A name may stand, but no new one is given, where the level's shape cannot be relied on.
 
-        That of a moving level depends on the sensors' speeds, and that of a faint or a long-standing one on the weather.
+        That of a moving level depends on the sensors' speeds, and that of a faint or lasting one on the weather.
         """
         naming = self.reading.naming
         self.sliding.give(self.heads)

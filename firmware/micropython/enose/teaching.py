@@ -137,7 +137,7 @@ class Teaching:
 
     def _correct(self, window: int, label: int) -> None:
         heads = self._heads[window]
-        own = heads.measuring.own_quantity(label)
+        own = heads.measuring.own_exponent(label)
         if own is not None:
             # It is made odd so as never to be 0, which stands for none.
             self._lessons.corrections[window][label] = (

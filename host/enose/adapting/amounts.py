@@ -12,7 +12,8 @@ from enose.pipeline.amounts import UNCORRECTED_SPREAD, Measuring, corrected_spre
 from enose.pipeline.integer import INT16_MAX
 from enose.pipeline.settings import Amounts, AmountStage, LinearMap
 from enose.training import tuning
-from enose.training.maps import MapInputs, whole_map
+from enose.training.amounts import map_of
+from enose.training.maps import MapInputs
 from enose.training.ridge import Line, lines, trust_in
 
 # For each class, what its amounts' exponents are off by at each stage.
@@ -27,14 +28,17 @@ def errors_of(lane: Lane, sample: Sample) -> dict[int, Ints]:
     measuring = Measuring(lane.classifier.amounts, lane.amounts_json)
     exponents, errors = measuring.exponents(np.array(sample.columns)), {}
     for label in np.unique(labels[truths > 0]).tolist():
-        if (own := measuring.own_quantity(label)) is not None:
+        if (own := measuring.own_exponent(label)) is not None:
             rows = (labels == label) & (truths > 0)
             errors[label] = truths[rows] - exponents[:, rows, own]
     return errors
 
 
 def refit(lane: Lane, memory: WindowMemory, corrections: Corrections) -> tuple[Amounts | None, bytes]:
-    """A gas whose latest examples have amounts gets a new line, and loses the trees that corrected the old one."""
+    """A gas whose latest examples have amounts gets a new line, and loses the trees that corrected the old one.
+
+    These are other sensors than were trained on, so where there are sturdy lines only those are kept.
+    """
     amounts, latest = lane.classifier.amounts, memory.rounds[-1]
     if amounts is None:
         return None, b""
@@ -44,7 +48,10 @@ def refit(lane: Lane, memory: WindowMemory, corrections: Corrections) -> tuple[A
     ]
     stages = []
     for number, stage in enumerate(amounts.stages):
-        inputs, own = MapInputs(stage.map.columns, stage.map.knee), _lines_of(stage.map)
+        inputs, own = (
+            MapInputs(stage.map.columns, stage.map.knee),
+            _lines_of(stage.map)[amounts.first_sturdy :],
+        )
         sizes = {label: abs(round(by_stage[number])) for label, by_stage in corrections.items()}
         spreads = []
         for k, (quantity, trained) in enumerate(zip(amounts.quantities, memory.spreads[number], strict=True)):
@@ -59,12 +66,9 @@ def refit(lane: Lane, memory: WindowMemory, corrections: Corrections) -> tuple[A
             usual = round(float(np.mean(list(sizes.values()))))
             spreads.append(min(corrected_spread(trained, usual >> (k in anew)), INT16_MAX))
         centre = inputs.of(np.array(latest.columns)).mean(axis=0)
-        weights, at_centre = (
-            np.array([each.weights for each in own]).T,
-            np.array([each.at(centre) for each in own]),
-        )
-        stages.append(AmountStage(map=whole_map(inputs, weights, centre, at_centre), spreads=tuple(spreads)))
-    return amounts.model_copy(update={"stages": tuple(stages)}), _without_trees(lane.amounts_json, anew)
+        stages.append(AmountStage(map=map_of(inputs, own, centre), spreads=tuple(spreads)))
+    treeless = list(range(amounts.count)) if amounts.first_sturdy else anew
+    return amounts.model_copy(update={"stages": tuple(stages)}), _without_trees(lane.amounts_json, treeless)
 
 
 def _lines_of(linear: LinearMap) -> list[Line]:

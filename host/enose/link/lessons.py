@@ -44,5 +44,5 @@ def _confirm(model: "Model", lesson: Lesson, place: str) -> str:
 
 def _learns_amount(model: "Model", label: int) -> bool:
     every = [model.heads, *([model.watch.heads] if model.watch else [])]
-    measured = any(each.measuring and each.measuring.own_quantity(label) is not None for each in every)
+    measured = any(each.measuring and each.measuring.own_exponent(label) is not None for each in every)
     return measured and model.classifier.space is not None

@@ -13,13 +13,13 @@ from enose.pipeline.logarithm import POWER_BITS, power
 from enose.pipeline.outcome import ENDLESS, Amount
 from enose.pipeline.settings import Amounts
 
-# A unit that names a gas from taught examples has drifted, so until it is told an amount it may be an octave off.
+# Other sensors, or ones that have drifted, may be an octave off until they are told an amount.
 UNCORRECTED_SPREAD = 1 << POWER_BITS
 
 
 def corrected_spread(spread: int, correction: int) -> int:
     """The example had its own error, and sensors that have moved far have also moved unevenly."""
-    return spread + (spread + abs(correction) >> 1)
+    return 2 * spread + (abs(correction) >> 1)
 
 
 class Measuring:
@@ -32,18 +32,19 @@ class Measuring:
         return xgboost.Booster({"nthread": 1}, model_file=bytearray(self._booster_json))
 
     def exponents(self, columns: Ints) -> Ints:
-        """`exponents[stage, example, quantity]`."""
-        every = []
+        """`exponents[stage, example]` has one for each quantity, and then any sturdy ones."""
+        every, count = [], self.amounts.count
         for stage in self.amounts.stages:
             estimates = mapped(stage.map, columns)
-            inputs = np.hstack([columns, estimates]).astype(np.float32)
+            inputs = np.hstack([columns, estimates[:, :count]]).astype(np.float32)
             margins = self.booster.inplace_predict(inputs, predict_type="margin")
-            every.append(saturate(estimates + margins.reshape(estimates.shape).astype(np.int64)))
+            estimates[:, :count] += margins.reshape(-1, count).astype(np.int64)
+            every.append(saturate(estimates))
         return np.array(every)
 
-    def own_quantity(self, label: int) -> int | None:
-        """The one that is of the gas after which the class is named."""
-        quantities = enumerate(self.amounts.quantities)
+    def own_exponent(self, label: int) -> int | None:
+        """Which exponent a lesson corrects: the sturdy one of the gas after which the class is named."""
+        quantities = enumerate(self.amounts.quantities, self.amounts.first_sturdy)
         return next((k for k, each in quantities if each.label == each.gas == label), None)
 
     def of_class(
@@ -57,18 +58,19 @@ class Measuring:
         stale: bool,
     ) -> tuple[Amount, ...]:
         """`correction` is the unit's for that class, or 0. `taught`: the name came from a taught example."""
-        found = []
+        found, settings, moving = [], self.amounts.stages[stage], pace * self.amounts.pace_spread
         for k, quantity in enumerate(self.amounts.quantities):
             if quantity.label != label:
                 continue
-            spread = self.amounts.stages[stage].spreads[k]
+            own, sturdy = exponents[k], exponents[self.amounts.first_sturdy + k]
+            disagree = own != sturdy and abs(own - sturdy) > settings.tolerances[k] + moving
+            spread = settings.spreads[k]
             if correction:
-                spread = corrected_spread(spread, correction)
-            elif taught:
-                spread += UNCORRECTED_SPREAD
-            spread += pace * self.amounts.pace_spread
-            exponent = exponents[k] + correction
-            low = 0 if stale or exponents[k] < quantity.least else power(exponent - spread)
-            high = ENDLESS if stale or exponents[k] > quantity.most else power(exponent + spread)
+                own, spread = sturdy, corrected_spread(spread, correction)
+            elif taught or disagree:
+                own, spread = sturdy, spread + UNCORRECTED_SPREAD
+            exponent, spread = own + correction, spread + moving
+            low = 0 if stale or own < quantity.least else power(exponent - spread)
+            high = ENDLESS if stale or own > quantity.most else power(exponent + spread)
             found.append(Amount(quantity.gas, power(exponent), low, high))
         return tuple(found)

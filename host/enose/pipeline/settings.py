@@ -223,10 +223,15 @@ class Quantity(Stored):
 
 
 class AmountStage(Stored):
-    """For each quantity: a first estimate, and how far the range reaches to either side."""
+    """For each quantity: a first estimate, and how far the range reaches to either side.
+
+    With `tolerances`, the map then gives each a *sturdy* estimate, which is coarser but holds on other sensors. On
+    those that were trained on, the two are that near each other.
+    """
 
     map: LinearMap
     spreads: Row
+    tolerances: Row = ()
 
 
 class Amounts(Stored):
@@ -243,6 +248,11 @@ class Amounts(Stored):
     @property
     def count(self) -> int:
         return len(self.quantities)
+
+    @property
+    def first_sturdy(self) -> int:
+        """Where the sturdy estimates begin among a map's outputs; 0 if the first ones are sturdy themselves."""
+        return len(self.stages[0].tolerances)
 
 
 class Classifier(Stored):

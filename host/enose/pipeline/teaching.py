@@ -95,7 +95,7 @@ class Teaching:
         self._unit.examples[-1] = example
         for window, sight in seen if exponent and not example.disputed else []:
             measuring = self._heads[window].measuring
-            own = measuring.own_quantity(example.label) if measuring else None
+            own = measuring.own_exponent(example.label) if measuring else None
             if own is not None:
                 # It is made odd so as never to be 0, which stands for none.
                 correction = max(exponent - sight.exponents[own], -INT16_MAX)

@@ -163,7 +163,7 @@ class Timeline:
     def _verdict(self, glanced: Glanced, k: int, row: int, stale: bool) -> Traced | None:
         """A name may stand, but no new one is given, where the level's shape cannot be relied on.
 
-        That of a moving level depends on the sensors' speeds, and that of a faint or a long-standing one on the weather.
+        That of a moving level depends on the sensors' speeds, and that of a faint or lasting one on the weather.
         """
         glances, findings, place = glanced.glances, glanced.findings, glanced.places[k]
         if place < 0:

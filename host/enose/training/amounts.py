@@ -9,36 +9,41 @@ import xgboost
 
 from enose.base.arrays import Flags, Floats, Ints
 from enose.pipeline.logarithm import POWER_BITS
-from enose.pipeline.settings import Amounts, AmountStage, Quantity
+from enose.pipeline.settings import Amounts, AmountStage, LinearMap, Quantity
 from enose.pipeline.sliding import SlidingWindow
 from enose.recordings.channels import listed
 from enose.training import tuning
 from enose.training.booster import Tree, assemble_regression, grown_trees, staircase
-from enose.training.maps import map_inputs, whole_map
+from enose.training.maps import MapInputs, map_inputs, whole_map
 from enose.training.ppm import quantities
 from enose.training.problem import Problem, View
-from enose.training.ridge import Fitted, Line, best_line
+from enose.training.ridge import Fitted, Line, best_line, sturdy_line
 from enose_codegen import snap_booster
 
 OCTAVE = 1 << POWER_BITS
+_MOST_OUTPUTS = 255
 
 
 @dataclass(frozen=True, eq=False)
 class _Fit:
-    """One quantity. `lines` has one for each stage.
+    """One quantity. `lines` and `sturdy_lines` have one for each stage.
 
     `errors[way, stage, example]` are of held-out examples: first with their folds, and then among their neighbours.
+    `gaps`, between the two lines' estimates, are laid out alike.
     """
 
     quantity: Quantity
     lines: list[Line]
+    sturdy_lines: list[Line]
+    is_fragile: bool
     trees: list[Tree]
     errors: Floats
+    gaps: Floats
     guessing_error: float
 
 
 def fit_amounts(problem: Problem, view: View, notes: list[str], small: bool) -> tuple[Amounts, bytes] | None:
-    """None if the data supports no amount. If it must be `small`, each has a single tree."""
+    """None if the data supports no amount. If it must be `small`, each has a single tree and line."""
     if problem.ppm is None:
         return None
     pairs = quantities(problem.ppm, problem.labels, problem.classes, notes)
@@ -52,16 +57,20 @@ def fit_amounts(problem: Problem, view: View, notes: list[str], small: bool) -> 
     fits = [each for each in fits if each not in blind]
     if not fits:
         return None
+    checked = not small and any(each.is_fragile for each in fits) and 2 * len(fits) <= _MOST_OUTPUTS
+    tolerances = np.rint(tuning.TOLERANCE_OVER_BOUND * _spreads([each.gaps for each in fits])).astype(int)
+    # Where the lines disagree the range is a wide one, so those errors need no room in the narrow one.
+    agree = [each.gaps <= own[:, None] for each, own in zip(fits, tolerances.T, strict=True)]
+    spreads = _spreads([each.errors * (own | (not checked)) for each, own in zip(fits, agree, strict=True)])
     stages = []
-    for stage, spreads in enumerate(_spreads(fits)):
-        lines, inputs = [each.lines[stage] for each in fits], map_inputs(view, stage)
-        centre = np.mean([line.centre for line in lines], axis=0)
-        weights, at_centre = (
-            np.array([line.weights for line in lines]).T,
-            np.array([line.at(centre) for line in lines]),
-        )
+    for stage in range(len(view.probes)):
+        lines = [each.lines[stage] for each in fits] + [each.sturdy_lines[stage] for each in fits if checked]
         stages.append(
-            AmountStage(map=whole_map(inputs, weights, centre, at_centre), spreads=spreads.tolist())
+            AmountStage(
+                map=map_of(map_inputs(view, stage), lines, np.mean([line.centre for line in lines], axis=0)),
+                spreads=spreads[stage].tolist(),
+                tolerances=tolerances[stage].tolist() if checked else (),
+            )
         )
     amounts = Amounts(
         decimals=decimals,
@@ -70,6 +79,12 @@ def fit_amounts(problem: Problem, view: View, notes: list[str], small: bool) -> 
         pace_spread=0 if view.paces is None else tuning.PACE_SPREAD,
     )
     return amounts, _booster(fits, view.stage_columns[-1])
+
+
+def map_of(inputs: MapInputs, lines: Sequence[Line], centre: Floats) -> LinearMap:
+    """An output for each line. Rounding moves them least near the `centre`."""
+    weights = np.array([line.weights for line in lines]).T
+    return whole_map(inputs, weights, centre, np.array([line.at(centre) for line in lines]))
 
 
 def _decimals(ppm: Floats) -> int:
@@ -100,9 +115,10 @@ def _fit(problem: Problem, view: View, label: int, gas: int, decimals: int, smal
     by_level = np.unique(targets, return_inverse=True)[1] % tuning.FOLDS
     ways = [np.tile(each, len(stages)) for each in (folds, by_level)]
     trees, left = _trees(features, (targets - estimates).ravel(), ways, small)
-    errors = np.abs(
-        np.stack([left.reshape(estimates.shape), targets - np.array([each.among for each in found])])
-    )
+    held_out = np.stack([targets - left.reshape(estimates.shape), [each.among for each in found]])
+    sturdy = [sturdy_line(map_inputs(view, k).of(columns), targets, folds, found[k]) for k in stages]
+    gaps = np.abs(held_out - [[each.fold for each in sturdy], [each.among for each in sturdy]])
+    errors = np.abs(held_out - targets)
     if view.paces is not None:
         errors = errors - tuning.PACE_SPREAD * view.paces[rows]
     quantity = Quantity(label=label, gas=gas, least=math.floor(targets.min()), most=math.ceil(targets.max()))
@@ -113,7 +129,9 @@ def _fit(problem: Problem, view: View, label: int, gas: int, decimals: int, smal
         )
         quantity = quantity.model_copy(update={"least_excess": least, "most_excess": most})
     guessing_error = float(np.abs(targets - np.median(targets)).mean())
-    return _Fit(quantity, [each.line for each in found], trees, errors, guessing_error)
+    is_fragile = any(each.penalty < tuning.LEAST_STURDY_PENALTY for each in found)
+    lines, sturdy_lines = ([each.line for each in own] for own in (found, sturdy))
+    return _Fit(quantity, lines, sturdy_lines, is_fragile, trees, errors, gaps, guessing_error)
 
 
 def _lines_by_stage(view: View, columns: Ints, targets: Floats, folds: Ints) -> list[Fitted]:
@@ -164,11 +182,11 @@ def _beats_guessing(fit: _Fit) -> bool:
     return bool(fit.errors[0, -1].clip(0).mean() < tuning.MOST_OF_GUESSING_ERROR * fit.guessing_error)
 
 
-def _spreads(fits: Sequence[_Fit]) -> Ints:
+def _spreads(errors: Sequence[Floats]) -> Ints:
     """`spreads[stage, quantity]`. One that has few examples leans on the others'. None is under a later stage's."""
-    pooled = _covering(np.concatenate([each.errors for each in fits], axis=2))
-    own = np.array([_covering(each.errors) for each in fits]).T
-    counts = np.array([each.errors.shape[2] for each in fits])
+    pooled = _covering(np.concatenate(errors, axis=2))
+    own = np.array([_covering(each) for each in errors]).T
+    counts = np.array([each.shape[2] for each in errors])
     spreads = (counts * own + tuning.FEW_FOR_RANGE * pooled[:, None]) / (counts + tuning.FEW_FOR_RANGE)
     whole: Ints = np.maximum.accumulate(np.ceil(spreads).clip(1, 8 * OCTAVE)[::-1])[::-1].astype(np.int64)
     return whole
@@ -180,8 +198,7 @@ def _covering(errors: Floats) -> Floats:
     A fold may take whole levels away, and its examples then err more than those between trained levels do. The bound is
     the geometric mean of the two.
     """
-    count = errors.shape[2]
-    by_fold, among = np.sort(errors)[:, :, min(math.ceil((count + 1) * tuning.RANGE_COVERS), count) - 1]
+    by_fold, among = np.quantile(errors, tuning.RANGE_COVERS, axis=2, method="weibull")
     bound: Floats = np.sqrt(by_fold.clip(0) * among.clip(0, by_fold.clip(0)))
     return bound
 

@@ -1,11 +1,12 @@
 """Ridge regression that a few wild examples cannot pull far."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from enose.base.arrays import Floats, Ints
+from enose.pipeline.logarithm import POWER_BITS
 from enose.training import tuning
 
 
@@ -27,11 +28,16 @@ class Line(NamedTuple):
 
 
 class Fitted(NamedTuple):
-    """A line, and each example's estimate from lines that left it out: `among` its neighbours, and with its `fold`."""
+    """A line, and each example's estimate from lines that left it out: `among` its neighbours, and with its `fold`.
+
+    `dealt` numbers the small groups in which examples were left out among their neighbours.
+    """
 
     line: Line
     among: Floats
     fold: Floats
+    dealt: Ints
+    penalty: float
 
 
 def best_line(values: Ints, targets: Floats, folds: Ints, run: int) -> Fitted:
@@ -44,7 +50,38 @@ def best_line(values: Ints, targets: Floats, folds: Ints, run: int) -> Fitted:
     among, fold = (_out_of_fold(values, targets, trust, each) for each in (dealt, folds))
     losses = np.sqrt((np.abs(among - targets) @ trust) * (np.abs(fold - targets) @ trust))
     best = int(np.flatnonzero(losses <= losses.min() * (1 + tuning.RIDGE_SLACK))[-1])
-    return Fitted(lines(values, targets, trust, tuning.RIDGE_PENALTIES)[best], among[best], fold[best])
+    line = _fine_lines(values, targets, trust)[best]
+    return Fitted(line, among[best], fold[best], dealt, tuning.RIDGE_PENALTIES[best])
+
+
+def sturdy_line(values: Ints, targets: Floats, folds: Ints, fine: Fitted) -> Fitted:
+    """One that holds on other copies of the sensors, since it leans on no faint difference between these.
+
+    Its penalty is the largest that costs no more accuracy than another copy would anyway.
+    """
+    trust = trust_in((fine.among - targets)[None])
+    among, fold = (
+        _out_of_fold(values, targets, trust, each, _unshrunk_lines) for each in (fine.dealt, folds)
+    )
+    errors = np.median(np.abs(among - targets), axis=1)
+    allowed = max(errors.min(), tuning.STURDY_ERROR * (1 << POWER_BITS))
+    best = int(np.flatnonzero(errors <= allowed)[-1])
+    line = _unshrunk_lines(values, targets, trust)[best]
+    return Fitted(line, among[best], fold[best], fine.dealt, tuning.STURDY_PENALTIES[best])
+
+
+def _fine_lines(values: Ints, targets: Floats, trust: Floats) -> list[Line]:
+    return lines(values, targets, trust, tuning.RIDGE_PENALTIES)
+
+
+def _unshrunk_lines(values: Ints, targets: Floats, trust: Floats) -> list[Line]:
+    """A large penalty pulls estimates towards the middle, which would hide high levels. So each slope is put back."""
+    unshrunk = []
+    for line in lines(values, targets, trust, tuning.STURDY_PENALTIES):
+        wanted, found = targets - line.at_centre, line.at(values) - line.at_centre
+        slope = (trust @ (found * wanted)) / max(trust @ wanted**2, 1e-9)
+        unshrunk.append(line._replace(weights=line.weights / max(slope, tuning.LEAST_STURDY_SLOPE)))
+    return unshrunk
 
 
 def trust_in(residuals: Floats) -> Floats:
@@ -55,12 +92,21 @@ def trust_in(residuals: Floats) -> Floats:
     return trust
 
 
-def _out_of_fold(values: Ints, targets: Floats, trust: Floats, folds: Ints) -> Floats:
-    held_out = np.zeros((len(tuning.RIDGE_PENALTIES), len(targets)))
-    for fold in np.unique(folds):
-        test = folds == fold
-        fitted = lines(values[~test], targets[~test], trust[~test], tuning.RIDGE_PENALTIES)
-        held_out[:, test] = [line.at(values[test]) for line in fitted]
+def _out_of_fold(
+    values: Ints,
+    targets: Floats,
+    trust: Floats,
+    folds: Ints,
+    fit: Callable[[Ints, Floats, Floats], list[Line]] = _fine_lines,
+) -> Floats:
+    """`estimates[line, example]`."""
+    tests = [folds == fold for fold in np.unique(folds)]
+    found = [
+        [line.at(values[test]) for line in fit(values[~test], targets[~test], trust[~test])] for test in tests
+    ]
+    held_out = np.zeros((len(found[0]), len(targets)))
+    for test, estimates in zip(tests, found, strict=True):
+        held_out[:, test] = estimates
     return held_out
 
 

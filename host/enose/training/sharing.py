@@ -69,7 +69,7 @@ def _flash_bytes(subject: Subject, amounts: bool) -> int:
     if amounts:
         sizes += [
             sum(layout.MAPS.size(inputs=each, outputs=classes) for each in inputs),
-            layout.AMOUNTS.size(quantities=classes, stages=len(inputs)),
+            layout.AMOUNTS.size(quantities=classes, estimates=classes, stages=len(inputs)),
             classes * tuning.FIRST_TREE_BYTES,
         ]
     return sum(sizes) + len(sizes) * layout.ENTRY.size

@@ -322,6 +322,14 @@ FEWEST_LEVELS = 4
 LEAST_LEVEL_STEPS, MOST_LEVEL_STEPS, MOST_DECIMALS = 100, 10_000_000, 6
 RIDGE_PENALTIES = (1e-5, 1e-4, 1e-3, 1e-2, 0.1)
 RIDGE_SLACK = 0.01
+# A line with less penalty than this leans on differences between sensors that no other copy of them shares, so it is
+# checked against a sturdy one. That may err by this many octaves, about a tenth, as a taught copy does anyway.
+LEAST_STURDY_PENALTY = 0.01
+STURDY_PENALTIES = (0.01, 0.03, 0.1, 0.3)
+STURDY_ERROR = 0.15
+LEAST_STURDY_SLOPE = 0.5
+# Nine in ten of their differences lie within a bound, and for a normal spread 99 in 100 within this many times that.
+TOLERANCE_OVER_BOUND = 1.55
 # An error counts in full up to this many times the median one, and for the trees is cut off at the second.
 HUBER_MEDIANS, WILD_MEDIANS = 2, 8
 # The one tree that every amount has is a cautious one, since no validation asks for it.

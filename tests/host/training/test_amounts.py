@@ -10,8 +10,10 @@ from enose import EnoseError, load_model
 from enose.board import load_board
 from enose.pipeline.linear_map import mapped
 from enose.pipeline.logarithm import exponent, power
+from enose.pipeline.outcome import Lesson
+from enose.prediction import run_on
 from enose.prediction.feeds import as_fed
-from enose.recordings import read_table
+from enose.recordings import read_recordings, read_table
 from enose.simulator import Scene, play, pulse
 from enose.training import TrainOptions, fit_recordings, fit_table
 from enose.training.holdout.parts import table_rows
@@ -45,7 +47,7 @@ def test_a_table_of_power_laws_and_its_booster_in_stock_xgboost(tmp_path):
     assert 0.85 <= covered <= 0.96
 
     columns = model.window.cut(as_fed(model, asked)[1], model.binding, 0).columns
-    estimates = mapped(model.classifier.amounts.stages[0].map, columns)
+    estimates = mapped(model.classifier.amounts.stages[0].map, columns)[:, : len(model.classes)]
     booster = xgboost.Booster(model_file=tmp_path / "model/amounts.json")
     exponents = estimates + booster.predict(xgboost.DMatrix(np.hstack([columns, estimates]))).astype(int)
     for answer, own in zip(answers, exponents, strict=True):
@@ -53,6 +55,25 @@ def test_a_table_of_power_laws_and_its_booster_in_stock_xgboost(tmp_path):
             assert answer.ppm == {
                 answer.label: power(own[model.classes.index(answer.label)]) / 10**model.decimals
             }
+
+
+def test_other_sensors_get_the_sturdy_amount_and_a_range_that_holds_on_every_target(trained):
+    own, other = (read_recordings(shared(f"data/twin/{name}")) for name in ("B3", "B2"))
+    model = trained("twin-b3", lambda: fit_recordings(own, TrainOptions(trigger=50, window_s=175)))
+    feeds = as_fed(model, other)[1]
+    found = [
+        (model.describe("", run[0].outcome), each)
+        for run, each in zip(model.trace(feeds), other, strict=True)
+    ]
+    answers, labels, ppm = zip(*((a, r.label, r.ppm) for a, r in found if a.label == r.label), strict=True)
+    error, covered = errors_and_coverage(answers, labels, ppm)
+    assert error < 0.3 and covered > 0.8
+
+    lesson = Lesson(
+        len(feeds[0].codes) - 1, model.classes.index(other[0].label), model.exponent_of(other[0].ppm)
+    )
+    some = [*feeds[::8], replace(feeds[0], lessons=(lesson,)), *feeds[::8]]
+    assert run_on(model, some, "c") == run_on(model, some, "micropython") == run_on(model, some, "host")
 
 
 def test_real_drift_rows():

@@ -80,7 +80,7 @@ def room_for(model: Model, classes: int | None = None) -> Room:
 def _usual_limits(classes: int, channels: int, inputs: int, has_days: bool) -> list[Limit]:
     stages, prototypes, channel_columns = (3 if channels else 1), 9, 33
     labels = classes + 1  # readings may have one more, for clean air
-    quantities = 2 * classes
+    quantities = 4 * classes  # a class may hold two gases, and each has a sturdy estimate too
     columns = channel_columns * channels or inputs
     return [
         Limit("MOST_CLASSES", classes, "classes"),
@@ -88,7 +88,7 @@ def _usual_limits(classes: int, channels: int, inputs: int, has_days: bool) -> l
         Limit("CATEGORIES", 32, "Venn categories"),
         Limit("MOST_EXAMPLES", min(4 * classes, 120), "taught examples"),
         Limit("DIMENSIONS", min(max(labels, 8), 16), "numbers in an example's point"),
-        Limit("QUANTITIES", quantities, "amounts, in all classes"),
+        Limit("QUANTITIES", quantities, "estimates of amounts, in all classes"),
         Limit("GASES", min(classes, 4), "gases in a mixture"),
         Limit("PROBES", MOST_PROBES, "columns in the check for `unknown`"),
         Limit("DAYS", channels if has_days else 0, "directions in which clean air varies"),

@@ -291,11 +291,17 @@ AMOUNTS = Section(
         "amounts",
         Field("pace_spread", U8, "added to a spread for each 256th that the levels move by"),
         Field("count", U8, "of the quantities"),
+        Field("first_sturdy", U8, "the same if each has a second, sturdy estimate; else 0"),
         Field("decimals", U8, "an amount is in steps of 10 to the minus this of a ppm"),
     ),
     (
         Array("quantities", QUANTITY, ("quantities",), "in order of class"),
-        Array("spreads", I16, ("stages", "quantities"), "of the exponent, to either side"),
+        Array(
+            "spreads",
+            I16,
+            ("stages", "estimates"),
+            "of each exponent, to either side; then how far it may be from any sturdy one",
+        ),
     ),
 )
 AMOUNT_TREES = Section(

@@ -95,12 +95,12 @@ def pack_image(
     names = b"".join(name.encode() + b"\0" for name in classes)
     parts = [Part(layout.CLASSES, 0, layout.CLASSES.pack(Values(count=len(classes)), names=names))]
     buffers = []
-    quantities = max(lane.classifier.amounts.count if lane.classifier.amounts else 0 for lane in lanes)
+    quantities = max(_count_exponents(lane.classifier) for lane in lanes)
     for lane, own_slots, own_trees in zip(lanes, slots, trees, strict=False):
         own = _window_sections(lane.window) | _classifier_sections(lane.classifier, own_slots, own_trees)
         own |= _maps_and_space(lane, own_slots)
         if amounts := lane.classifier.amounts:
-            spreads = [stage.spreads for stage in amounts.stages]
+            spreads = [stage.spreads + stage.tolerances for stage in amounts.stages]
             own[layout.AMOUNTS] = layout.AMOUNTS.pack(
                 amounts, quantities=list(amounts.quantities), spreads=spreads
             )
@@ -159,6 +159,10 @@ def _settings_defines(parts: Sequence[Part]) -> dict[str, int]:
     return defines
 
 
+def _count_exponents(classifier: Classifier) -> int:
+    return classifier.amounts.stages[0].map.outputs if classifier.amounts else 0
+
+
 def _buffers(lane: Lane, slots: Slots, quantities: int) -> Buffers:
     """Every window has room for the most `quantities` that any has, since a lesson copies that many."""
     space, amounts = lane.classifier.space, lane.classifier.amounts
@@ -172,7 +176,7 @@ def _buffers(lane: Lane, slots: Slots, quantities: int) -> Buffers:
         classes=lane.classifier.classes,
         dimensions=space.dimensions if space else 0,
         examples=space.capacity if space else 0,
-        quantities=len(labels),
+        quantities=_count_exponents(lane.classifier),
         gases=max(map(labels.count, labels), default=0),
     )
 

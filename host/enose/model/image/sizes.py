@@ -26,7 +26,7 @@ class Buffers:
     classes: int = 0
     dimensions: int = 0  # of a taught example's point
     examples: int = 0
-    quantities: int = 0
+    quantities: int = 0  # twice over if they have sturdy estimates
     gases: int = 0  # the most amounts that one class has
 
     @property
