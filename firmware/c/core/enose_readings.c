@@ -91,7 +91,7 @@ void enose_readings_name(const enose_readings_t *readings, enose_motion_t motion
     if (readings->told >= 0) {
         const bool keeps_name = enose_standing_keeps_name(&readings->standing);
         is_new = is_new || (naming->best != readings->told && (motion.faint || keeps_name));
-        naming->known |= keeps_name;
+        naming->known = naming->known || keeps_name;
     }
     if (is_new) {
         enose_naming_refuse(&heads->naming, naming);

@@ -79,7 +79,7 @@ def _unshrunk_lines(values: Ints, targets: Floats, trust: Floats) -> list[Line]:
     unshrunk = []
     for line in lines(values, targets, trust, tuning.STURDY_PENALTIES):
         wanted, found = targets - line.at_centre, line.at(values) - line.at_centre
-        slope = (trust @ (found * wanted)) / max(trust @ wanted**2, 1e-9)
+        slope = float(trust @ (found * wanted)) / max(float(trust @ wanted**2), 1e-9)
         unshrunk.append(line._replace(weights=line.weights / max(slope, tuning.LEAST_STURDY_SLOPE)))
     return unshrunk
 
