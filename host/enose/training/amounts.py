@@ -35,11 +35,18 @@ class _Fit:
     quantity: Quantity
     lines: list[Line]
     sturdy_lines: list[Line]
-    is_fragile: bool
     trees: list[Tree]
     errors: Floats
     gaps: Floats
     guessing_error: float
+
+    @property
+    def is_fragile(self) -> bool:
+        """Whether a change of one sensor's gain moves some line much further than it moves the sturdy one."""
+        return any(
+            np.linalg.norm(fine.weights) > tuning.FRAGILE_OVER_STURDY * np.linalg.norm(sturdy.weights)
+            for fine, sturdy in zip(self.lines, self.sturdy_lines, strict=True)
+        )
 
 
 def fit_amounts(problem: Problem, view: View, notes: list[str], small: bool) -> tuple[Amounts, bytes] | None:
@@ -129,9 +136,8 @@ def _fit(problem: Problem, view: View, label: int, gas: int, decimals: int, smal
         )
         quantity = quantity.model_copy(update={"least_excess": least, "most_excess": most})
     guessing_error = float(np.abs(targets - np.median(targets)).mean())
-    is_fragile = any(each.penalty < tuning.LEAST_STURDY_PENALTY for each in found)
     lines, sturdy_lines = ([each.line for each in own] for own in (found, sturdy))
-    return _Fit(quantity, lines, sturdy_lines, is_fragile, trees, errors, gaps, guessing_error)
+    return _Fit(quantity, lines, sturdy_lines, trees, errors, gaps, guessing_error)
 
 
 def _lines_by_stage(view: View, columns: Ints, targets: Floats, folds: Ints) -> list[Fitted]:

@@ -37,7 +37,6 @@ class Fitted(NamedTuple):
     among: Floats
     fold: Floats
     dealt: Ints
-    penalty: float
 
 
 def best_line(values: Ints, targets: Floats, folds: Ints, run: int) -> Fitted:
@@ -51,7 +50,7 @@ def best_line(values: Ints, targets: Floats, folds: Ints, run: int) -> Fitted:
     losses = np.sqrt((np.abs(among - targets) @ trust) * (np.abs(fold - targets) @ trust))
     best = int(np.flatnonzero(losses <= losses.min() * (1 + tuning.RIDGE_SLACK))[-1])
     line = _fine_lines(values, targets, trust)[best]
-    return Fitted(line, among[best], fold[best], dealt, tuning.RIDGE_PENALTIES[best])
+    return Fitted(line, among[best], fold[best], dealt)
 
 
 def sturdy_line(values: Ints, targets: Floats, folds: Ints, fine: Fitted) -> Fitted:
@@ -67,7 +66,7 @@ def sturdy_line(values: Ints, targets: Floats, folds: Ints, fine: Fitted) -> Fit
     allowed = max(errors.min(), tuning.STURDY_ERROR * (1 << POWER_BITS))
     best = int(np.flatnonzero(errors <= allowed)[-1])
     line = _unshrunk_lines(values, targets, trust)[best]
-    return Fitted(line, among[best], fold[best], fine.dealt, tuning.STURDY_PENALTIES[best])
+    return Fitted(line, among[best], fold[best], fine.dealt)
 
 
 def _fine_lines(values: Ints, targets: Floats, trust: Floats) -> list[Line]:
