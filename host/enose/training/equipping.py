@@ -19,7 +19,7 @@ Measured = tuple[Amounts, bytes] | None
 
 _NO_ROOM = "there is no room for {}. Raise --flash, or use fewer --channels or a larger chip."
 _NO_TEACHING = "Teaching will correct the intervals but change no answer: " + _NO_ROOM.format("more")
-_NO_AMOUNTS = "The model gives no amounts: " + _NO_ROOM.format("them")
+NO_AMOUNTS = "The model gives no amounts: " + _NO_ROOM.format("them")
 
 
 class Subject(NamedTuple):
@@ -45,7 +45,7 @@ def equip(model: Model, subjects: Sequence[Subject], flash_bytes: float) -> Mode
     if equipped.classifier.space is None:
         notes.append(_NO_TEACHING)
     if any(amounts) and equipped.decimals is None:
-        notes.append(_NO_AMOUNTS)
+        notes.append(NO_AMOUNTS)
     training = model.training.model_copy(
         update={"notes": tuple(dict.fromkeys((*model.training.notes, *notes)))}
     )

@@ -18,7 +18,7 @@ from enose.training import tuning
 from enose.training.booster import assemble
 from enose.training.boosting import grow
 from enose.training.calibration import calibrate
-from enose.training.equipping import Subject, equip
+from enose.training.equipping import NO_AMOUNTS, Subject, equip
 from enose.training.options import TrainOptions
 from enose.training.problem import Problem, View
 from enose.training.search import Choice, fit_projections, search
@@ -85,16 +85,21 @@ def learn(
         """Alarm levels need amounts, which come last."""
         return replace(finish(learnt), board=board and board.model_copy(update={"alarm_ppm": ()}))
 
+    def equipped(shared: Problem, views: Sequence[Sequence[View]]) -> Model:
+        model, view = _classifier(shared, views, plain, unlevelled, beside)
+        subjects = [Subject(problem, view), *([beside.subject] if beside else [])]
+        return equip(model, subjects, limits(options, None)[0])
+
     if board is not None:
         levelled_classes(board, problem.classes)
-    for shared, views in plans(problem, families, board, beside, plain) if board else ():
+    model = None
+    for plan in plans(problem, families, board, beside, plain) if board else ():
         with suppress(TooLargeError):
-            model, view = _classifier(shared, views, plain, unlevelled, beside)
-            break
-    else:
-        model, view = _classifier(problem, families, plain, unlevelled, beside)
-    subjects = [Subject(problem, view), *([beside.subject] if beside else [])]
-    model = replace(equip(model, subjects, limits(options, None)[0]), board=board)
+            model = equipped(plan.room, plan.families)
+            # A plan works from estimates. If its amounts turn out not to fit, the next one leaves them more room.
+            if not (plan.has_amounts and NO_AMOUNTS in model.training.notes and options.flash_bytes is None):
+                break
+    model = replace(model or equipped(problem, families), board=board)
     model.check_levels()
     return model
 

@@ -29,10 +29,18 @@ class Beside(NamedTuple):
         return _less(problem, self.outline.flash_bytes(), self.outline.own_ram_bytes())
 
 
+class Plan(NamedTuple):
+    """The classifier's room and its views."""
+
+    room: Problem
+    families: Families
+    has_amounts: bool
+
+
 def plans(
     problem: Problem, families: Families, board: Board, beside: Beside | None, plain: bool
-) -> Iterator[tuple[Problem, Families]]:
-    """The classifier's room, and its views, for each plan that looks as if it will fit, the best first.
+) -> Iterator[Plan]:
+    """Each plan that looks as if it will fit, the best first.
 
     The middle stage gives way first, then early answers, and then amounts.
     """
@@ -49,7 +57,7 @@ def plans(
         if smallest.fits(beside.leaves(shared) if beside else shared):
             # The user's own limit is the classifier's first.
             shared = replace(shared, flash_bytes=min(shared.flash_bytes, problem.flash_bytes))
-            yield shared, [[each.in_stages(stages) for each in family] for family in families]
+            yield Plan(shared, [[each.in_stages(stages) for each in family] for family in families], amounts)
 
 
 def _less(problem: Problem, flash_bytes: float, ram_bytes: float) -> Problem:

@@ -322,8 +322,8 @@ FEWEST_LEVELS = 4
 LEAST_LEVEL_STEPS, MOST_LEVEL_STEPS, MOST_DECIMALS = 100, 10_000_000, 6
 RIDGE_PENALTIES = (1e-6, 1e-5, 1e-4, 1e-3, 1e-2, 0.1)
 RIDGE_SLACK = 0.01
-# A line whose weights are this many times a sturdy one's leans on differences between sensors that no other copy of them
-# shares, so a device checks the one against the other.
+# A line whose weights are this many times a sturdy one's leans on differences between sensors that no other copy of
+# them shares, so a device checks the one against the other.
 FRAGILE_OVER_STURDY = 3
 # A sturdy line may err by this many octaves, about a tenth, as a taught copy does anyway.
 STURDY_PENALTIES = (0.01, 0.03, 0.1, 0.3)

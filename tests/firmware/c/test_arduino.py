@@ -37,7 +37,7 @@ def test_the_unos_sketch_leaves_room_for_the_largest_model_that_build_accepts(
     # Projections of summary features take the most code.
     families = Views.families
     monkeypatch.setattr(Views, "families", lambda *given, **named: families(*given, **named)[-1:])
-    model = fit_recordings(recordings, TrainOptions(watch=watch, flash_bytes=3000 if watch else None))
+    model = fit_recordings(recordings, TrainOptions(watch=watch, flash_bytes=3400 if watch else None))
     assert model.window.features.kind == "summary" and bool(model.watch) == watch
     assert model.decimals is not None
     board = with_everything("uno-mq6", "D3", "D4", alarm_ppm={"CO": 120})

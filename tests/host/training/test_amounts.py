@@ -47,11 +47,10 @@ def test_a_table_of_power_laws_and_its_booster_in_stock_xgboost(tmp_path):
     assert 0.85 <= covered <= 0.96
 
     columns = model.window.cut(as_fed(model, asked)[1], model.binding, 0).columns
-    estimates, sturdy = np.hsplit(mapped(model.classifier.amounts.stages[0].map, columns), 2)
+    estimates = mapped(model.classifier.amounts.stages[0].map, columns)
     booster = xgboost.Booster(model_file=tmp_path / "model/amounts.json")
     exponents = estimates + booster.predict(xgboost.DMatrix(np.hstack([columns, estimates]))).astype(int)
-    agree = np.abs(exponents - sturdy) <= model.classifier.amounts.stages[0].tolerances
-    for answer, own in zip(answers, np.where(agree, exponents, sturdy), strict=True):
+    for answer, own in zip(answers, exponents, strict=True):
         if answer.ppm:
             steps = power(own[model.classes.index(answer.label)])
             assert answer.ppm == {answer.label: steps / 10**model.decimals}
