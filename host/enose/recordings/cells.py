@@ -18,7 +18,7 @@ NUMBER = re.compile(
     rf"([-+−]?(?:[0-9]{{1,3}}(?:[.,{_SPACES}][0-9]{{3}})+(?:[.,][0-9]*)?|[0-9]+[.,]?[0-9]*|[.,][0-9]+)"
     rf"(?<!,)(?:[eE][-+]?[0-9]+)?)\s?({_UNIT})?"
 )
-CLOCK = r"(\d{1,3}):(\d\d)(?::(\d\d))?(?:[.,:](\d+))?\s?([AaPp][Mm])?"
+CLOCK = r"(\d{1,3}):(\d\d|\d(?=:\d))(?::(\d\d?))?(?:[.,:](\d+))?\s?([AaPp][Mm])?"
 DATE = (
     r"\d\d?[-/.]\d\d?[-/.]\d{4}|\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/]\d\d?[-/]\d\d"
     r"|\d\d?[- ]\w{3,9}[- ]\d{2,4}|\w{3,9} \d\d?, \d{4}|\d\d\.\d\d\.\d\d(?=,? +\d)"
@@ -28,6 +28,7 @@ STAMP = re.compile(rf"(?=.)(?:({DATE})(?:$|,? +|[T_]))?(?:{CLOCK}\s?(Z|UTC|[-+]\
 _DOTTED_CLOCK = re.compile(
     rf"(?:(?:{DATE})(?:,? +|[T_]))(\d\d?[.-]\d\d[.-]\d\d|[0-2]\d[.-][0-5]\d$)|(\d\d?\.\d\d\.\d\d)(?!\d)"
 )
+_CTIME = re.compile(r"[A-Z][a-z]{2} ([A-Z][a-z]{2}) +(\d\d?) (\d\d:\d\d:[\d.]+) (\d{4})")
 _MISSING = re.compile(r"(?i)|[-+]?(nan|inf|infinity)|n/?a|null|none|ovf|err(or)?|[-?]+|#[a-z/0]+[!?]?")
 _FIGURES = re.compile(r"\W*\d[\d\W]*")
 _OTHER_MARK = {".": ",", ",": "."}
@@ -41,8 +42,10 @@ def is_number(cell: str) -> bool:
     return NUMBER.fullmatch(cell) is not None
 
 
-def with_colons(cell: str) -> str:
-    """`14.03.2024 09.00.15` as `14.03.2024 09:00:15`."""
+def as_stamp(cell: str) -> str:
+    """`14.03.2024 09.00.15` or C's `Thu Mar 14 09:00:15 2024` as a date and then `09:00:15`."""
+    if ctime := _CTIME.fullmatch(cell):
+        return ctime.expand(r"\2 \1 \4 \3")
     match = _DOTTED_CLOCK.match(cell)
     if not match:
         return cell
@@ -52,7 +55,7 @@ def with_colons(cell: str) -> str:
 
 @lru_cache(maxsize=8192)
 def is_value(cell: str) -> bool:
-    return is_number(cell) or STAMP.fullmatch(with_colons(cell)) is not None
+    return is_number(cell) or STAMP.fullmatch(as_stamp(cell)) is not None
 
 
 def is_missing(cell: str) -> bool:

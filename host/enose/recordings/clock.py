@@ -10,7 +10,7 @@ import pandas as pd
 
 from enose.base.arrays import Floats
 from enose.base.errors import EnoseError
-from enose.recordings.cells import STAMP, with_colons
+from enose.recordings.cells import STAMP, as_stamp
 from enose.recordings.layout import excerpt
 from enose.recordings.names import TIME_UNITS, Role, fold, key
 from enose.recordings.options import SECONDS
@@ -41,7 +41,7 @@ def read_seconds(
         seconds, started = _numbers_to_seconds(sheet.numbers[column][rows], unit)
         return seconds, started, f"time from {sheet.title(column)}, in {unit}"
     dates = [each for each in sheet.words if roles[each] is Role.TIME and is_date(sheet, each)]
-    if dates and re.match(r"\d+:", with_colons(stamps[0])):
+    if dates and re.match(r"\d+:", as_stamp(stamps[0])):
         stamps = sheet.words[dates[0]][rows] + " " + stamps
     return *_stamps_to_seconds(sheet, stamps, unit), f"time from {sheet.title(column)}, as clock time"
 
@@ -67,7 +67,7 @@ def is_date(sheet: Sheet, column: int) -> bool:
     if column in sheet.numbers:
         return named and bool(np.ptp(sheet.numbers[column]) == 0)
     first = sheet.words[column][0]
-    return ":" not in (first if named and len(first) <= len("14.03.24") else with_colons(first))
+    return ":" not in (first if named and len(first) <= len("14.03.24") else as_stamp(first))
 
 
 def unix_unit(value: float) -> str | None:
@@ -140,7 +140,7 @@ def _stamps_to_seconds(sheet: Sheet, stamps: Texts, unit: str | None) -> tuple[F
     """Clock times, with or without dates, as seconds from the first; and its Unix time, if plain."""
     seconds, dates, cycle_s = np.empty(len(stamps)), [], _DAY_S
     for row, stamp in enumerate(stamps):
-        match = STAMP.fullmatch(stamp) or STAMP.fullmatch(with_colons(stamp))
+        match = STAMP.fullmatch(stamp) or STAMP.fullmatch(as_stamp(stamp))
         if not match or not match[2]:
             raise EnoseError(
                 f"{sheet.place(row)}: the time {excerpt(stamp)} is not hours:minutes:seconds. "

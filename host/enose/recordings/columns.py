@@ -208,7 +208,7 @@ def _refuse_hidden_sensors(sheet: Sheet, roles: list[Role]) -> None:
         steady = 5 * np.count_nonzero(words[1:] != words[:-1]) < len(words)
         if steady or role_of(sheet.names[column], "", False) is not Role.SENSOR:
             continue
-        if name in ("sensor", "channel") or all(SENSOR_NAME.fullmatch(key(word)) for word in words):
+        if name in ("sensor", "channel") or all(map(_is_sensor_name, words)):
             raise EnoseError(
                 f"{sheet.place(0)}: {sheet.title(column)} names a sensor on each row. {IF_TRANSPOSED}"
             )
@@ -217,6 +217,10 @@ def _refuse_hidden_sensors(sheet: Sheet, roles: list[Role]) -> None:
                 f"{sheet.place(0)}: {sheet.title(column)} holds {excerpt(words[0])}, a number inside text. "
                 "Remove the text, or choose the other columns with --channels."
             )
+
+
+def _is_sensor_name(word: str) -> bool:
+    return "=" not in word and SENSOR_NAME.fullmatch(key(word)) is not None
 
 
 def _find(names: Sequence[str], wanted: str) -> int | None:

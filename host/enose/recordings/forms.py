@@ -25,6 +25,7 @@ _OPENS_CELL = re.compile(r'(?:^|[,;\t|]) *"(?:[^"]|"")*$')
 _CLOSES_CELL = re.compile(r'(?:[^"]|"")*" *(?:$|[,;\t|])')
 _OTHER_SEPARATOR = re.compile(r"[-\d.,]*\d([;\t| ])-?\d")
 _MAX_LINES_A_ROW = 100
+_PRINTED = re.compile(r"(?:b'|[(\[{])([^()\[\]{}]*\d[^()\[\]{}]*)[')\]}]\s*")
 _PLX_DAQ_ROW = re.compile(r"DATA[,;\t]")
 _PLX_DAQ_WORDS = re.compile(r"(?<![^,;\t]) ?(TIME|TIMER|DATE)(?=[,;\t\n])|, ?AUTOSCROLL_\d+")
 
@@ -42,6 +43,7 @@ def plain_rows(lines: list[str], place: str, options: ReadOptions) -> tuple[list
             options, columns=options.columns or tuple(names), decimal=".", separator="\t"
         )
     _join_quoted(lines, unusual)
+    _strip_python(lines)
     _strip_plx_daq(lines)
     _comment_labview_header(lines)
     if names := terminal.strip_names(lines, place):
@@ -73,6 +75,14 @@ def _join_quoted(lines: list[str], candidates: list[int]) -> None:
             row = " ".join(line.rstrip("\n") for line in lines[first : last + 1])
             lines[first : last + 1] = [f"{row}\n", *["\n"] * (last - first)]
             done = last
+
+
+def _strip_python(lines: list[str]) -> None:
+    """What `print` puts round a tuple, a list, a dictionary or the bytes from a serial port."""
+    if _PRINTED.fullmatch(lines[len(lines) // 2] if lines else ""):
+        for number, line in enumerate(lines):
+            if match := _PRINTED.fullmatch(line):
+                lines[number] = re.sub(r"\\[rn]|'", "", match[1]).replace("\\t", "\t") + "\n"
 
 
 def _strip_plx_daq(lines: list[str]) -> None:

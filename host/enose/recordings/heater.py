@@ -44,8 +44,8 @@ def find_steps(sheet: Sheet, roles: list[Role]) -> int | None:
         if role in (Role.TIME, Role.LABEL, Role.UNUSED) or sheet.ours or SENSOR_NAME.fullmatch(name):
             continue
         tried = values[_ROWS_TRIED]
-        numbered = tried.min() in (0, 1) and len(np.unique(tried)) == np.ptp(tried) + 1 > 2
-        if (numbered or role is Role.STATE) and takes_turns(tried):
+        numbered = tried.min() in (0, 1) and len(np.unique(tried)) == np.ptp(tried) + 1
+        if (numbered or role in (Role.STATE, Role.ENVIRONMENT)) and takes_turns(tried):
             roles[column] = Role.INDEX if role is Role.SENSOR else role
             found.append(column)
     sensors = [sheet.numbers[column][_ROWS_TRIED] for column, role in enumerate(roles) if role is Role.SENSOR]

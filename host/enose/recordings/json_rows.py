@@ -11,7 +11,7 @@ from enose.recordings.names import split_unit
 
 Record = dict[str, object]
 
-_DOCUMENT = re.compile(r'\s*(\[\s*)?\{\s*"')
+_DOCUMENT = re.compile(r'\s*((\[\s*)?\{\s*"|\[\s*\[)')
 # A logger may put its time before the object, and quote the object as a cell of CSV.
 _OBJECT = re.compile(r'([^{]*?)("?)(\{\s*".*\})\2\s*')
 _WHOLE_LINE = re.compile(r'^[^{#]*\{\s*".*\n')
@@ -106,11 +106,11 @@ def _document_records(text: str, place: str) -> list[Record]:
         raise EnoseError(f"{place}: its JSON is cut off or damaged. Copy it again.") from None
     try:
         if isinstance(document, list):
-            return [_flat(record) for record in document]
+            return [_flat(record, _NAMELESS * isinstance(record, list)) for record in document]
         return _edge_impulse(document.get("payload", document))
     except (LookupError, TypeError, ValueError, AttributeError, RecursionError):
         raise EnoseError(
-            f"{place}: this JSON is not an object a line, a list of objects, or a whole Edge Impulse sample. "
+            f"{place}: this JSON is not an object a line, a list of rows, or a whole Edge Impulse sample. "
             "Save its rows as CSV or, if it is not data, move it out of the folder."
         ) from None
 

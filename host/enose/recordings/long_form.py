@@ -124,7 +124,7 @@ def _names_sensors(
         return False
     text = roles[column] is Role.TEXT
     says_so = _NAMES_SENSORS.fullmatch(key(sheet.names[column])) or (
-        text and all(SENSOR_NAME.fullmatch(key(name.rsplit(".")[-1])) for name in distinct)
+        text and all(SENSOR_NAME.fullmatch(key(re.split("[./]", name)[-1])) for name in distinct)
     )
     if takes_turns(cells):
         names_gases = len(readings) == 1 and LABEL_IF_TEXT.fullmatch(key(sheet.names[column]))

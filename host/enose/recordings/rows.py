@@ -14,7 +14,7 @@ from enose.recordings.options import ReadOptions
 from enose.recordings.sheet import Sheet, numbered
 
 # What loggers write for no reading, besides zero and negative numbers.
-_HIGH_CODE = re.compile(r"6?999+(\.9+)?|32767|65535|2147483647|4294967295")
+_HIGH_CODE = re.compile(r"6?999+(\.9+)?|8888+|10{6,}|327\.?6\.?7|655\.?3\.?5|2147483647|4294967295")
 # A feature that is scaled to such a range has a true zero, however far from the rest.
 _SCALED_TO = (1, 100)
 

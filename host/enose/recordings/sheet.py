@@ -76,6 +76,11 @@ class Sheet:
     def place(self, row: int) -> str:
         return f"{self.path}, line {self.rows[row] + 1}"
 
+    def places(self) -> NDArray[np.intp]:
+        """Each row's number, counting the rows that were skipped since the first."""
+        places = np.arange(len(self.rows)) + np.searchsorted(self.skipped, self.rows)
+        return np.asarray(places - places[0])
+
     def keep(self, rows: NDArray[np.bool_] | NDArray[np.intp] | slice) -> None:
         self.rows = self.rows[rows]
         self.numbers = {column: values[rows] for column, values in self.numbers.items()}

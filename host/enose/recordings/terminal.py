@@ -10,7 +10,7 @@ from enose.recordings.names import Role, role_of
 from enose.recordings.options import ReadOptions
 
 _ARRIVAL = re.compile(
-    r"\s*(?:(\d\d:\d\d:\d\d[.:]\d+)\s?->\s?|\[((?:[\d-]{10} )?\d\d:\d\d:\d\d(?:\.\d+)?)\] ?)"
+    r"\s*(?:(\d\d:\d\d:\d\d[.:]\d+)\s?->\s?|\[((?:[\w -]{10} )?\d\d:\d\d:\d\d(?:\.\d+)?(?: \d{4})?)\] ?)"
 )
 # CoolTerm and others put a bare stamp before each line, and then a tab or a space.
 _STAMPED = re.compile(

@@ -1,4 +1,4 @@
-"""The rows that a spreadsheet's user adds below the data: sums, means and the like."""
+"""The rows that a spreadsheet's user adds to the data: sums, means and the like."""
 
 import re
 
@@ -14,15 +14,16 @@ _SUM_ERROR, _MEAN_ERROR = 1e-3, 1e-2
 
 
 def drop_totals(sheet: Sheet) -> None:
-    rows = len(sheet.rows)
-    while rows > 1 and _is_labelled_total(sheet, rows - 1):
-        rows -= 1
-    if rows > _FEWEST_ROWS and sheet.numbers and not sheet.ours:
-        columns = np.array([values[:rows] for values in list(sheet.numbers.values())[:_COLUMNS_TRIED]])
-        rows -= next((count for count in (2, 1) if _end_in_totals(columns, count)), 0)
-    if rows < len(sheet.rows):
-        sheet.remarks = sorted([*sheet.remarks, *sheet.rows[rows:].tolist()])
-        sheet.keep(slice(rows))
+    first, end = 0, len(sheet.rows)
+    while end > 1 and _is_labelled_total(sheet, end - 1):
+        end -= 1
+    if end > _FEWEST_ROWS and sheet.numbers and not sheet.ours:
+        columns = np.array([values[:end] for values in list(sheet.numbers.values())[:_COLUMNS_TRIED]])
+        first = int(_end_in_totals(columns[:, ::-1], 1, or_means=False))
+        end -= next((count for count in (2, 1) if _end_in_totals(columns, count, or_means=True)), 0)
+    if end - first < len(sheet.rows):
+        sheet.remarks = sorted([*sheet.remarks, *sheet.rows[:first].tolist(), *sheet.rows[end:].tolist()])
+        sheet.keep(slice(first, end))
 
 
 def _is_labelled_total(sheet: Sheet, row: int) -> bool:
@@ -33,7 +34,7 @@ def _is_labelled_total(sheet: Sheet, row: int) -> bool:
     )
 
 
-def _end_in_totals(columns: Floats, count: int) -> bool:
+def _end_in_totals(columns: Floats, count: int, or_means: bool) -> bool:
     """Whether each of the last rows holds sums of those above, or their means, in every column that has a number."""
     body = columns[:, :-count]
     sums, swings = body.sum(axis=1), np.ptp(body, axis=1)
@@ -42,6 +43,6 @@ def _end_in_totals(columns: Floats, count: int) -> bool:
         is_mean = np.abs(cells - sums / body.shape[1]) < _MEAN_ERROR * swings / 4
         # A first column may go on counting, or be left empty.
         needed = max(np.count_nonzero(np.isfinite(cells[1:]) & (swings[1:] > 0)), 1)
-        if is_sum.sum() < needed and is_mean.sum() < max(needed, 2):
+        if is_sum.sum() < needed and not (or_means and is_mean.sum() >= max(needed, 2)):
             return False
     return True

@@ -1,8 +1,6 @@
 """Models of sensors that already sit in the odour. They have no onsets, and name every reading by its level."""
 
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 from scipy.ndimage import uniform_filter1d
@@ -21,7 +19,7 @@ from enose.training import ppm, tuning
 from enose.training.gate import NEPER, blank_window, excess
 from enose.training.holdout.choice import recording_folds
 from enose.training.holdout.folds import Folds
-from enose.training.labelling import is_air, is_background, labels_of, spells
+from enose.training.labelling import is_air, is_background, labels_of
 from enose.training.learner import Learnt, check_classes, learn, limits
 from enose.training.linear import BLEND
 from enose.training.options import TrainOptions
@@ -61,27 +59,6 @@ def why_no_onsets(recordings: Sequence[Recording], setup: Setup) -> str | None:
     if apart.any() and moved_further[apart].mean() < tuning.LEAST_MOVING_SHARE:
         return "the classes differ from the first row on, by more than the signal then moves"
     return None
-
-
-def in_sittings(recordings: Sequence[Recording]) -> list[Recording]:
-    """Logs that hold each class only once or twice, as a recording for each spell, so that all can be held out."""
-    counts = Counter(label for each in recordings for label in labels_of(each))
-    if min(counts.values()) >= tuning.FOLDS:
-        return list(recordings)
-    return [sitting for each in recordings for sitting in _sittings(each)]
-
-
-def _sittings(recording: Recording) -> list[Recording]:
-    if recording.row_labels is None:
-        return [recording]
-    sittings = []
-    for spell in spells(recording):
-        part = recording.rows(slice(spell.start, spell.stop))
-        times_s = part.row_times_s() - part.row_times_s()[0]
-        sittings.append(
-            replace(part, label=spell.label, row_labels=None, times_s=times_s, onsets_s=(), digest="")
-        )
-    return sittings
 
 
 def _furthest_move(values: Floats, settle: int, rate_hz: float) -> Floats:

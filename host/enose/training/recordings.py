@@ -13,10 +13,11 @@ from enose.training.exposures import Example, fit_exposures, labels_in
 from enose.training.holdout.parts import RecordingParts, in_pieces
 from enose.training.jobs import on_one_thread
 from enose.training.learner import check_classes
-from enose.training.no_onsets import fit_levels, in_sittings, why_no_onsets
+from enose.training.no_onsets import fit_levels, why_no_onsets
 from enose.training.options import TrainOptions
 from enose.training.scales import prepared_feed
 from enose.training.setup import Setup, set_up
+from enose.training.sittings import in_sittings
 
 
 def fit_recordings(recordings: Sequence[Recording], options: TrainOptions | None = None) -> Model:

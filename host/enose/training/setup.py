@@ -105,7 +105,7 @@ def _rate(recordings: Sequence[Recording], options: TrainOptions, board: Board |
 def _cycle_rate(recordings: Sequence[Recording], options: TrainOptions, board: Board) -> float:
     """A response is over within a heater cycle or two, so such a board's model names each cycle by its levels."""
     has_onsets = options.trigger not in (None, "auto", "none") or options.window_s or options.recipe != "auto"
-    # For a file with a column of steps, --rate is only that of its rows.
+    # For a file with a column of steps, --rate is that of its cycles.
     has_rate = options.reading.rate_hz and not any(each.from_steps for each in recordings)
     if has_onsets or has_rate:
         raise EnoseError(

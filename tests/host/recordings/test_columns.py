@@ -144,3 +144,28 @@ def test_totals_with_no_label_are_no_readings(read, frame, below):
     recording = read(pd.concat([frame, NOISE.agg(below).round(2)]).to_csv(index=False))
     assert recording.values.tolist() == NOISE.to_numpy().tolist()
     assert "passed over among the rows (line 62" in recording.notes[0]
+
+
+def test_sums_above_the_rows_are_no_readings(read):
+    recording = read(pd.concat([NOISE.agg(["sum"]), NOISE]).to_csv(index=False))
+    assert recording.values.tolist() == NOISE.to_numpy().tolist()
+
+
+@pytest.mark.parametrize(
+    "printed",
+    [
+        tuple,
+        list,
+        lambda row: dict(zip(NOISE, row, strict=True)),
+        lambda row: "{},{}\r\n".format(*row).encode(),
+    ],
+)
+def test_what_python_prints(read, printed):
+    rows = NOISE.to_numpy().tolist()
+    assert read("".join(f"{printed(row)}\n" for row in rows)).values.tolist() == rows
+
+
+def test_a_json_list_of_rows_and_mqtt_topics(read):
+    rows = NOISE.to_numpy().tolist()
+    assert read(json.dumps(rows)).values.tolist() == rows
+    assert read("".join(f"nose/mq3 {a}\nnose/mq7 {b}\n" for a, b in rows)).values.tolist() == rows

@@ -5,7 +5,9 @@ import pandas as pd
 import pytest
 
 from enose.base.errors import EnoseError
-from enose.recordings import dead_channels, inspect_files, match_channels, resample
+from enose.prediction import predict_readings
+from enose.recordings import dead_channels, inspect_files, match_channels, read_recordings, resample
+from enose.training import fit_recordings
 
 
 def cycled(name, rows):
@@ -87,3 +89,20 @@ def test_other_steps_or_none_do_not_match(read):
         match_channels(read(text), ["a"], True)
     with pytest.raises(EnoseError, match="--step-column"):
         match_channels(read(text, step_column="none"), ["a@0", "a@1"], True)
+
+
+def test_the_heaters_temperature_may_give_the_steps(read):
+    frame = cycled("heater_temp", range(40))
+    frame["heater_temp"] = 200 + 50 * frame["heater_temp"]
+    assert read(frame.to_csv(index=False)).channels[:4] == ("a@200", "a@250", "a@300", "a@350")
+
+
+def test_the_clean_air_that_files_start_in_is_not_learnt_as_their_gas(tmp_path, save):
+    random, (cycle, step) = np.random.default_rng(0), np.divmod(np.arange(24), 3)
+    for number in range(6):
+        for label, left in (("mint", 0.7), ("clove", 0.3)):
+            ohms = 1e5 * (1 + step) * np.where(cycle < 3, 1, left) * random.normal(1, 0.005, 24)
+            frame = pd.DataFrame({"time_s": 2 * np.arange(24), "heater_step": step, "gas": ohms})
+            path = save(frame.to_csv(index=False), f"{label}_{number}.csv")
+    readings = predict_readings(fit_recordings(read_recordings(tmp_path)), path)
+    assert [reading.best for reading in readings] == ["air"] * 3 + ["clove"] * 5

@@ -38,6 +38,8 @@ CLOCKS = {
     "iso with an offset": (dated("%Y-%m-%d %H:%M:%S.%f+01:30"), UNIX - 5400),
     "day first": (dated("%d/%m/%Y %H:%M:%S.%f"), None),
     "month first": (dated("%m/%d/%Y %H:%M:%S.%f"), None),
+    "no padding": (dated("%-H:%-M:%-S.%f"), None),
+    "ctime": (dated("%a %b %e %H:%M:%S.%f %Y"), UNIX),
     "date apart": (dated("%Y-%m-%d,%H:%M:%S.%f"), UNIX),
 }
 
