@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -18,10 +19,12 @@ from sklearn.svm import SVC
 from xgboost import XGBClassifier
 
 from enose.base.arrays import Floats, Ints
+from enose.evaluation.race import fewest_errors
 from enose.training.holdout.splits import Split, inner_folds
 
 PCA_COMPONENTS = 10
 _INNER_FOLDS = 5
+_SOFTMAX_COSTS = (1, 10, 100, 1000)
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +39,9 @@ class Lesson:
 
     def take(self, rows: Ints) -> "Lesson":
         return Lesson(self.features[rows], self.labels[rows], self.units[rows], self.seed, self.most_tuned)
+
+    def errors(self, predicted: Ints) -> int:
+        return int((predicted != self.labels).sum())
 
     @cached_property
     def tuning(self) -> tuple["Lesson", list[Split]]:
@@ -52,12 +58,12 @@ class Lesson:
     def best_of(self, estimators: Sequence[Any]) -> Any:
         """The first of the most accurate, fitted to the whole lesson."""
         sample, folds = self.tuning
-        x, y = sample.features, sample.labels
-        hits = [
-            sum((each.fit(x[f.train], y[f.train]).predict(x[f.test]) == y[f.test]).sum() for f in folds)
-            for each in estimators
-        ]
-        return estimators[int(np.argmax(hits))].fit(self.features, self.labels)
+
+        def errors_in(estimator: Any, fold: int) -> int:
+            known, held = sample.take(folds[fold].train), sample.take(folds[fold].test)
+            return held.errors(estimator.fit(known.features, known.labels).predict(held.features))
+
+        return fewest_errors(estimators, len(folds), errors_in).fit(self.features, self.labels)
 
 
 Classifier = Callable[[Lesson, Floats], Ints]
@@ -78,22 +84,23 @@ def tune_svm(lesson: Lesson, costs: Sequence[float], gammas: Sequence[float]) ->
     """C and gamma. The smoothest wins a tie."""
     sample, folds = lesson.tuning
     distances, y = euclidean_distances(sample.features, squared=True), sample.labels
-    hits = np.zeros((len(costs), len(gammas)))
-    for column, gamma in enumerate(gammas):
-        kernel = np.exp(-gamma * distances)
-        for fold in folds:
-            known, asked = kernel[np.ix_(fold.train, fold.train)], kernel[np.ix_(fold.test, fold.train)]
-            for row, cost in enumerate(costs):
-                fitted = SVC(C=cost, kernel="precomputed").fit(known, y[fold.train])
-                right = (fitted.predict(asked) == y[fold.test]).sum()
-                if (
-                    np.abs(fitted.dual_coef_).max() < cost
-                ):  # no weight is capped, so a larger C changes nothing
-                    hits[row:, column] += right
-                    break
-                hits[row, column] += right
-    row, column = divmod(int(hits.argmax()), len(gammas))
-    return costs[row], gammas[column]
+    kernels = {gamma: np.exp(-gamma * distances) for gamma in gammas}
+    # By gamma and fold: the largest weight of a fit that capped none, and its errors. Any C above it fits alike.
+    uncapped: dict[tuple[float, int], tuple[float, int]] = {}
+
+    def errors_in(setting: tuple[float, float], fold: int) -> int:
+        (cost, gamma), known, held = setting, folds[fold].train, folds[fold].test
+        largest, errors = uncapped.get((gamma, fold), (cost, 0))
+        if largest < cost:
+            return errors
+        to_known = kernels[gamma].take(known, axis=1)
+        fitted = SVC(C=cost, kernel="precomputed").fit(to_known[known], y[known])
+        errors = int((fitted.predict(to_known[held]) != y[held]).sum())
+        if (largest := np.abs(fitted.dual_coef_).max()) < cost:
+            uncapped[gamma, fold] = largest, errors
+        return errors
+
+    return fewest_errors(list(product(costs, gammas)), len(folds), errors_in)
 
 
 def svm(lesson: Lesson, asked: Floats) -> Ints:
@@ -133,23 +140,37 @@ def lda(lesson: Lesson, asked: Floats) -> Ints:
 
 
 def softmax_regression(lesson: Lesson) -> LogisticRegression:
-    """Fitted, for features from 0 to 1."""
-    return lesson.best_of([LogisticRegression(C=cost, solver="newton-cg") for cost in (1, 10, 100, 1000)])
+    """Fitted, for features from 0 to 1. The smallest C wins a tie."""
+    sample, folds = lesson.tuning
+    errors = np.zeros(len(_SOFTMAX_COSTS))
+    for fold in folds:
+        known, held = sample.take(fold.train), sample.take(fold.test)
+        # Centring changes only the biases, which have no penalty. With it, and a start from the last C's fit, Newton's
+        # method takes a third of the steps.
+        centre, path = known.features.mean(axis=0), LogisticRegression(solver="newton-cg", warm_start=True)
+        for k, cost in enumerate(_SOFTMAX_COSTS):
+            path.C = cost
+            path.fit(known.features - centre, known.labels)
+            errors[k] += held.errors(path.predict(held.features - centre))
+    best = LogisticRegression(C=_SOFTMAX_COSTS[errors.argmin()], solver="newton-cg")
+    return best.fit(lesson.features, lesson.labels)
 
 
 class Mixtures:
     """A Gaussian mixture for each class."""
 
     def __init__(self, parts: int, shape: str, seed: int) -> None:
-        self._parts, self._settings = (
-            parts,
-            {"covariance_type": shape, "reg_covar": 1e-3, "random_state": seed},
+        self._parts = parts
+        self._settings = {"covariance_type": shape, "reg_covar": 1e-3, "random_state": seed}
+        # One Gaussian is found in one step, wherever it starts.
+        self._settings |= (
+            {"init_params": "k-means++"} if parts > 1 else {"init_params": "random", "max_iter": 1}
         )
 
     def fit(self, features: Floats, labels: Ints) -> "Mixtures":
         self._classes, self._counts = np.unique(labels, return_counts=True)
         self._mixtures = [
-            GaussianMixture(min(self._parts, count), init_params="k-means++", **self._settings).fit(
+            GaussianMixture(min(self._parts, count), **self._settings).fit(
                 np.repeat(features[labels == label], 1 if count > 1 else 2, axis=0)  # it refuses one example
             )
             for label, count in zip(self._classes, self._counts, strict=True)

@@ -1,44 +1,45 @@
-"""The one-against-one SVM of the Venn paper: Platt's probabilities, and the full Venn machine made affordable."""
+"""The full Venn machine of a one-against-one SVM, made affordable."""
 
 from itertools import combinations
 
 import numpy as np
-from scipy.optimize import minimize
-from scipy.special import expit
-from sklearn.svm import SVC
 
 from enose.base.arrays import Flags, Floats, Ints
-from enose.evaluation.active_set import fit, refit
-from enose.training.holdout.splits import Split
+from enose.evaluation.active_set import fit, refit, with_offset
 
 
 class Duel:
-    """The SVM of two classes. `won[example]`: the first class wins, with the example itself left out of the fit.
+    """The SVM of two classes. `votes[row]` is 1 for the first or -1 for the second, with that row out of the fit.
 
-    Leaving out any but a support vector changes nothing, so only those are `unsure` until they are settled.
+    Leaving out any but a support vector changes nothing, so only those have a vote of 0 until they are settled.
     """
 
     def __init__(
         self, kernel: Floats, cost: float, rows: Ints, signs: Floats, near: Floats | None = None
     ) -> None:
-        """`signs` is 1 for the `rows` of the first class and -1 for the second's. `near` is a guess at the weights."""
+        """`signs` is 1 for the `rows` of the first class and -1 for the second's. `near` is a guess at the weights.
+
+        As in `active_set`, the offset comes first.
+        """
         self._kernel, self._cost, self._rows, self._signs = kernel, cost, rows, signs
         to_all = kernel.take(rows, axis=0)
         self._own = to_all.take(rows, axis=1)
-        self._weights, offset = (
-            fit(self._own, signs, cost) if near is None else refit(self._own, signs, cost, near)
-        )
-        self.won, self.unsure = self._weights @ to_all + offset > 0, np.zeros(len(kernel), bool)
-        self.unsure[rows] = self._weights != 0
+        self._weights = fit(self._own, signs, cost) if near is None else refit(self._own, signs, cost, near)
+        self._decisions = self._weights.dot(to_all)
+        self.votes = np.where(self._decisions > 0, 1.0, -1.0)
+        self.votes[rows[self._weights != 0]] = 0
 
-    def joined_by(self, example: int, first: bool) -> "Duel":
-        rows, signs = np.append(self._rows, example), np.append(self._signs, 1 if first else -1)
-        return Duel(self._kernel, self._cost, rows, signs, np.append(self._weights, 0))
+    def joined_by(self, row: int, sign: float) -> "Duel":
+        rows, signs = np.concatenate([self._rows, [row]]), np.concatenate([self._signs, [sign]])
+        # Too small a margin calls for weight.
+        near = np.concatenate([self._weights, [sign - self._decisions[row]]])
+        return Duel(self._kernel, self._cost, rows, signs, near)
 
-    def settle(self, example: int) -> None:
-        others = self._rows != example
-        weights, offset = refit(self._own, self._signs * others, self._cost, self._weights)
-        self.won[example], self.unsure[example] = weights @ self._own[others.argmin()] + offset > 0, False
+    def settle(self, row: int) -> float:
+        others = self._rows != row
+        weights = refit(self._own, self._signs * others, self._cost, self._weights)
+        self.votes[row] = vote = 1.0 if weights.dot(self._own[others.argmin()]) > 0 else -1.0
+        return vote
 
 
 class FullSvm:
@@ -49,89 +50,53 @@ class FullSvm:
     """
 
     def __init__(self, kernel: Floats, cost: float, labels: Ints, classes: int) -> None:
-        self._kernel, self._cost, self._labels, self._classes = kernel, cost, labels, classes
+        self._kernel, self._cost, self._labels, self._classes = with_offset(kernel), cost, labels, classes
         self._pairs = list(combinations(range(classes), 2))
-        self._firsts, self._seconds = np.eye(classes)[np.transpose(self._pairs)]
+        firsts, seconds = np.eye(classes)[np.transpose(self._pairs)]
+        # By class and duel: the vote that is for that class, and whether it is in the duel at all.
+        self._sides, self._involved = (firsts - seconds).T, (firsts + seconds).T
+        # As in libsvm, the earlier class wins a tie of votes.
+        self._precedence = np.linspace(0.5, 0, classes)
         self._kept: dict[tuple[bytes, bytes], Duel] = {}
 
     def sort(self, members: Ints, new: int) -> tuple[int, Flags]:
-        sides = [members[self._labels[members] == k] for k in range(self._classes)]
+        rows, new_row = members + 1, new + 1
+        sides = [rows[self._labels[members] == k] for k in range(self._classes)]
         duels = [self._kept_duel(sides[a], sides[b]) for a, b in self._pairs]
-        won = np.array([duel.won[new] for duel in duels])
-        category, peers = int((won @ self._firsts + ~won @ self._seconds).argmax()), []
-        for trial in range(self._classes):
+        category, peers = int((self._sides @ [duel.votes[new_row] for duel in duels]).argmax()), []
+        for signs in self._sides.tolist():
             tried = [
-                duel.joined_by(new, first=trial == a) if trial in (a, b) else duel
-                for (a, b), duel in zip(self._pairs, duels, strict=True)
+                duel.joined_by(new_row, sign) if sign else duel
+                for duel, sign in zip(duels, signs, strict=True)
             ]
-            peers.append(self._peers(tried, members, category))
+            peers.append(self._peers(tried, rows, category))
         return category, np.array(peers)
 
     def _kept_duel(self, first: Ints, second: Ints) -> Duel:
         key = (first.tobytes(), second.tobytes())
         if key not in self._kept:
-            signs = np.repeat([1.0, -1.0], [len(first), len(second)])
-            self._kept[key] = Duel(self._kernel, self._cost, np.append(first, second), signs)
+            signs = np.repeat([0.0, 1.0, -1.0], [1, len(first), len(second)])
+            self._kept[key] = Duel(self._kernel, self._cost, np.concatenate([[0], first, second]), signs)
         return self._kept[key]
 
-    def _peers(self, duels: list[Duel], members: Ints, category: int) -> Flags:
-        # As in libsvm, the earlier class wins a tie of votes.
-        precedence = np.linspace(0.5, 0, self._classes)
-        rivals, its_own = np.arange(self._classes) != category, (self._firsts + self._seconds)[:, category]
-        won = np.array([duel.won for duel in duels]).T[members]
-        unsure = np.array([duel.unsure for duel in duels]).T[members]
-        while True:
-            least = (won & ~unsure) @ self._firsts + (~won & ~unsure) @ self._seconds + precedence
-            most = least + unsure @ (self._firsts + self._seconds)
-            inside: Flags = least[:, category] > most[:, rivals].max(axis=1)
-            undecided = ~inside & (most[:, category] > least[:, rivals].max(axis=1))
-            if not undecided.any():
-                return inside
+    def _peers(self, duels: list[Duel], rows: Ints, category: int) -> Flags:
+        peers, open_cases = np.zeros(len(rows), bool), np.arange(len(rows))
+        votes = np.array([duel.votes for duel in duels]).take(rows, axis=1)
+        while len(open_cases):
+            unsure = votes == 0
+            scores, doubts = self._sides @ votes + self._precedence[:, None], self._involved @ unsure
+            least, most = scores - doubts, scores + doubts
+            # No two classes tie, so the category's own bound never spoils these comparisons.
+            undecided = most[category] >= least.max(axis=0)
+            rivals = most.copy()
+            rivals[category] = -np.inf
+            inside = least[category] > rivals.max(axis=0)
+            peers[open_cases[inside]] = True
+            (left,) = (undecided & ~inside).nonzero()
+            open_cases, votes = open_cases[left], votes[:, left]
             # The category's own duel is the likeliest to decide; after it, the one against its strongest rival.
-            urgency = (most @ (self._firsts + self._seconds).T + self._classes * its_own) * unsure
-            for k in np.flatnonzero(undecided):
-                pair = urgency[k].argmax()
-                duels[pair].settle(members[k])
-                won[k, pair], unsure[k, pair] = duels[pair].won[members[k]], False
-
-
-def platt_chances(
-    train: Floats, labels: Ints, folds: list[Split], asked: Floats, cost: float, gamma: float
-) -> Floats:
-    """`chances[example, class]` over the classes in `labels`: a sigmoid for each pair, coupled as libsvm does."""
-    present = np.unique(labels)
-    odds = np.zeros((len(asked), len(present), len(present)))
-    for a, b in combinations(range(len(present)), 2):
-        pair, is_first = np.isin(labels, present[[a, b]]), labels == present[a]
-        left_out = np.zeros(len(labels))
-        for fold in folds:
-            known, held = (rows[pair[rows]] for rows in (fold.train, fold.test))
-            if len(held) and len(np.unique(is_first[known])) == 2:
-                fitted = SVC(C=cost, gamma=gamma).fit(train[known], is_first[known])
-                left_out[held] = fitted.decision_function(train[held])
-        slope, offset = _sigmoid(left_out[pair], is_first[pair])
-        decisions = SVC(C=cost, gamma=gamma).fit(train[pair], is_first[pair]).decision_function(asked)
-        odds[:, a, b] = np.clip(expit(slope * decisions + offset), 1e-7, 1 - 1e-7)
-        odds[:, b, a] = 1 - odds[:, a, b]
-    return couple(odds)
-
-
-def _sigmoid(decisions: Floats, positive: Flags) -> Floats:
-    """Platt's targets stop short of 0 and 1, by the size of each class."""
-    targets = np.where(positive, 1 - 1 / (positive.sum() + 2), 1 / ((~positive).sum() + 2))
-    design = np.column_stack([decisions, np.ones(len(decisions))])
-
-    def loss(weights: Floats) -> tuple[float, Floats]:
-        odds = design @ weights
-        return float(np.logaddexp(0, odds).sum() - targets @ odds), design.T @ (expit(odds) - targets)
-
-    return np.asarray(minimize(loss, np.zeros(2), jac=True, method="L-BFGS-B").x)
-
-
-def couple(pairwise: Floats) -> Floats:
-    """From `r[example, i, j]`, the chance of i against j: the p that minimises the sum of (r_ji p_i - r_ij p_j)^2."""
-    count, classes, _ = pairwise.shape
-    system = np.ones((count, classes + 1, classes + 1))
-    own = np.eye(classes) * (pairwise**2).sum(axis=1)[:, None]
-    system[:, :-1, :-1], system[:, -1, -1] = own - pairwise * pairwise.transpose(0, 2, 1), 0
-    return np.clip(np.linalg.solve(system, np.eye(classes + 1)[-1])[:, :-1], 0, 1)
+            most[category] += 2 * self._classes
+            urgency = np.where(unsure[:, left], self._involved.T @ most[:, left], -np.inf)
+            for k, (pair, row) in enumerate(zip(urgency.argmax(axis=0), rows[open_cases], strict=True)):
+                votes[pair, k] = duels[pair].settle(row)
+        return peers

@@ -91,32 +91,36 @@ class NaiveBayes:
 
     def sort(self, members: Ints, new: int) -> tuple[int, Flags]:
         rows, labels = np.append(members, new), self._labels[members]
-        scores = self._scores(rows, np.append(labels, -1))
+        scores, points = self._scores(rows, np.append(labels, -1)), self._features[rows]
         category, peers = int(scores[-1].argmax()), []
         for trial in range(self._classes):
             tried = scores.copy()
-            tried[:, trial] = _log_joint(self._features[rows], np.append(labels == trial, True))
+            tried[:, trial] = _log_joint(points, np.append(labels == trial, True))
             peers.append(tried[:-1].argmax(axis=1) == category)
         return category, np.array(peers)
 
     def _scores(self, rows: Ints, labels: Ints) -> Floats:
-        return np.transpose([_log_joint(self._features[rows], labels == k) for k in range(self._classes)])
+        points = self._features[rows]
+        return np.transpose([_log_joint(points, labels == k) for k in range(self._classes)])
 
 
 def _log_joint(points: Floats, inside: Flags) -> Floats:
     """Each point's log density, times the class's size, under the class of the points `inside` less itself."""
-    count, scores = int(inside.sum()), np.full(len(points), -np.inf)
-    if count:
-        squares = (points - points[inside].mean(axis=0)) ** 2
-        spread = squares[inside].sum(axis=0)
-        scores[~inside] = _log_gaussian(squares[~inside], spread, count)
-        if count > 1:
-            stretch = count / (count - 1)
-            own = squares[inside]
-            scores[inside] = _log_gaussian(own * stretch**2, np.maximum(spread - own * stretch, 0), count - 1)
+    count = int(inside.sum())
+    if not count:
+        return np.full(len(points), -np.inf)
+    squares = points - points[inside].mean(axis=0)
+    squares *= squares
+    own = squares[inside]
+    spread = own.sum(axis=0)
+    scores = _log_gaussian(squares, spread, count)
+    scores[inside] = -np.inf
+    if count > 1:
+        stretch = count / (count - 1)
+        scores[inside] = _log_gaussian(own * stretch**2, np.maximum(spread - own * stretch, 0), count - 1)
     return scores
 
 
 def _log_gaussian(squares: Floats, spread: Floats, count: int) -> Floats:
     variance = spread / count + VARIANCE_FLOOR
-    return np.asarray(np.log(count) - ((squares / variance).sum(axis=1) + np.log(variance).sum(axis=-1)) / 2)
+    return np.asarray(np.log(count) - (np.vecdot(squares, 1 / variance) + np.log(variance).sum(axis=-1)) / 2)

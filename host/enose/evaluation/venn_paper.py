@@ -19,7 +19,8 @@ from enose.evaluation.deployed import DEPLOYED, deployed_answers
 from enose.evaluation.examples import Examples
 from enose.evaluation.measures import Forecasts, Measures, measure
 from enose.evaluation.options import EvaluateOptions
-from enose.evaluation.svm import FullSvm, platt_chances
+from enose.evaluation.platt import platt_chances
+from enose.evaluation.svm import FullSvm
 from enose.evaluation.venn import Inductive, LeaveOneOut, NaiveBayes, Taxonomy, forecast
 from enose.model.measured import HeldOut
 from enose.training.holdout import splits

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, ward
 from scipy.linalg import cho_factor, cho_solve
+from scipy.linalg.lapack import dtrtri
 from sklearn.utils.extmath import randomized_svd
 
 from enose.base.arrays import Floats, Ints
@@ -114,7 +115,9 @@ class Fitter:
 
     @cached_property
     def _whitener(self) -> Floats:
-        return np.linalg.inv(np.linalg.cholesky(_shrunk(self._groupings[1][1], tuning.WHITENING_SHRINKAGE))).T
+        root = np.linalg.cholesky(_shrunk(self._groupings[1][1], tuning.WHITENING_SHRINKAGE))
+        whitener: Floats = dtrtri(root.T)[0]
+        return whitener
 
     @cached_property
     def _merges(self) -> list[tuple[Ints, Floats, Floats, Floats]]:
@@ -169,4 +172,6 @@ class Fitter:
 
 def _shrunk(covariance: Floats, shrinkage: float) -> Floats:
     level = max(float(np.trace(covariance)) / len(covariance), 1e-6)
-    return (1 - shrinkage) * covariance + shrinkage * level * np.eye(len(covariance))
+    shrunk = (1 - shrinkage) * covariance
+    shrunk.flat[:: len(shrunk) + 1] += shrinkage * level
+    return shrunk

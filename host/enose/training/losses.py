@@ -43,11 +43,16 @@ def temperature(over_rivals: Floats, labels: Ints) -> float:
     return float(_TEMPERATURES[losses.argmin()]) / typical
 
 
+def standard_error(gaps: Floats) -> float:
+    """Of the mean gap between two candidates' losses."""
+    return float(gaps.std() / len(gaps) ** 0.5)
+
+
 def smallest_as_good(losses: Sequence[Floats], sizes: Sequence[float]) -> int:
     """The smallest candidate that is within a standard error of the best."""
     best = min(losses, key=lambda each: float(each.mean()))
     behind = [each - best for each in losses]
-    slacks = [np.clip(gap.std() / len(gap) ** 0.5, tuning.LEAST_SLACK, tuning.MOST_SLACK) for gap in behind]
+    slacks = [np.clip(standard_error(gap), tuning.LEAST_SLACK, tuning.MOST_SLACK) for gap in behind]
     as_good = [k for k, gap in enumerate(behind) if gap.mean() <= slacks[k]]
     return min(as_good, key=lambda k: (sizes[k], behind[k].mean()))
 
@@ -56,7 +61,7 @@ def clearly_beaten(safe: Sequence[Floats], every: Sequence[Floats]) -> bool:
     """Whether the best of all beats the best of the safe ones by a head start, and by a standard error."""
     rival, best = (min(each, key=lambda losses: float(losses.mean())) for each in (safe, every))
     lead = rival - best
-    return bool(lead.mean() > max(tuning.SAFE_HEAD_START, lead.std() / len(lead) ** 0.5))
+    return bool(lead.mean() > max(tuning.SAFE_HEAD_START, standard_error(lead)))
 
 
 def worth_leaving(safe: Sequence[Floats], every: Sequence[Floats], folds: Folds) -> bool:

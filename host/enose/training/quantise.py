@@ -62,10 +62,10 @@ def _round_with_feedback(weights: Floats, steps: Floats, largest: int, centred: 
         covariance = block.T @ block / len(block)
         covariance += np.diag(1e-4 * covariance.diagonal() + 1)
         feedback = np.linalg.cholesky(np.linalg.inv(covariance)).T
+        feedback = feedback / feedback.diagonal()[:, None]
         rest = weights[start : start + len(feedback)]
         for k, step in enumerate(steps[start : start + len(feedback)]):
-            whole[start + k] = np.clip(np.rint(rest[k] / step), -largest, largest)
-            rest[k + 1 :] -= np.outer(
-                feedback[k, k + 1 :] / feedback[k, k], rest[k] - whole[start + k] * step
-            )
+            rounded = np.minimum(np.maximum(np.rint(rest[k] / step), -largest), largest)
+            whole[start + k] = rounded
+            rest[k + 1 :] -= feedback[k, k + 1 :, None] * (rest[k] - rounded * step)
     return whole

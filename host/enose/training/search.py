@@ -14,7 +14,14 @@ from enose.pipeline.settings import Projection
 from enose.training import tuning
 from enose.training.holdout.folds import Folds
 from enose.training.linear import BLEND, METHODS, QUICK_METHODS, Fitter, Method
-from enose.training.losses import clearly_beaten, loss, smallest_as_good, temperature, worth_leaving
+from enose.training.losses import (
+    clearly_beaten,
+    loss,
+    smallest_as_good,
+    standard_error,
+    temperature,
+    worth_leaving,
+)
 from enose.training.problem import Problem, View
 from enose.training.quantise import quantise
 
@@ -96,8 +103,36 @@ def _retry(problem: Problem, tried: Tried) -> Tried:
         return tried
     ranked = sorted(tried, key=lambda choice: float(tried[choice][0].mean()))
     finalists = [each for k, each in enumerate(ranked) if k < tuning.FINALISTS or each.method == BLEND]
-    runs = [tried, *(_try(replace(problem, folds=folds), finalists) for folds in problem.reshuffles)]
-    return {each: (np.mean([run[each][0] for run in runs], axis=0), tried[each][1]) for each in finalists}
+    runs, shuffles = [tried], 1 + len(problem.reshuffles)
+    for folds in problem.reshuffles:
+        finalists = _in_the_running(finalists, runs, shuffles)
+        if len(finalists) > 1:
+            runs.append(_try(replace(problem, folds=folds), finalists))
+    return {each: (_mean_losses(each, runs), tried[each][1]) for each in finalists}
+
+
+def _in_the_running(finalists: list[Choice], runs: list[Tried], shuffles: int) -> list[Choice]:
+    """Those that the luck of the shuffles still to come could make as good as the best. Blends always stay."""
+    losses = [_mean_losses(each, runs) + _handicap(each) for each in finalists]
+    best = min(losses, key=lambda each: float(each.mean()))
+    # One shuffle moves a gap by up to about its standard error. This is how far the mean of all may be from theirs.
+    luck = tuning.LUCKY_ERRORS * (1 / len(runs) - 1 / shuffles) ** 0.5
+    return [
+        choice
+        for choice, own in zip(finalists, losses, strict=True)
+        if choice.method == BLEND
+        or (own - best).mean() <= tuning.MOST_SLACK + luck * standard_error(own - best)
+    ]
+
+
+def _mean_losses(choice: Choice, runs: list[Tried]) -> Floats:
+    losses: Floats = np.mean([run[choice][0] for run in runs], axis=0)
+    return losses
+
+
+def _handicap(choice: Choice) -> float:
+    barely_shrunk = choice.method is not None and choice.method.shrinkage < tuning.LITTLE_SHRINKAGE
+    return tuning.LITTLE_SHRINKAGE_HANDICAP if barely_shrunk else 0.0
 
 
 def _ageing_well(tried: Tried) -> Tried:
@@ -120,12 +155,7 @@ def _pick(problem: Problem, tried: Tried) -> Choice:
         if not (clearly_beaten(safe, every) if folds.shuffled else worth_leaving(safe, every, folds)):
             tried = blends
     sizes = [choice.flash_bytes(problem.classes) for choice in tried]
-    handicaps = [
-        tuning.LITTLE_SHRINKAGE_HANDICAP
-        * bool(each.method and each.method.shrinkage < tuning.LITTLE_SHRINKAGE)
-        for each in tried
-    ]
-    losses = [each + handicap for (each, _), handicap in zip(tried.values(), handicaps, strict=True)]
+    losses = [each + _handicap(choice) for choice, (each, _) in tried.items()]
     return list(tried)[smallest_as_good(losses, sizes)]
 
 

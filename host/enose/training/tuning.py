@@ -211,6 +211,8 @@ FEWEST_SEARCHED_OF_A_CLASS = 50
 SMALL_TABLE_ROWS = 500
 SHUFFLES = 5
 FINALISTS = 8
+# A finalist is given up once it would need this many standard errors of luck to catch up.
+LUCKY_ERRORS = 2
 # Barely shrunk weights lean on faint differences that drift soon removes, so they have to win by this much loss.
 LITTLE_SHRINKAGE = 1e-3
 LITTLE_SHRINKAGE_HANDICAP = 0.01

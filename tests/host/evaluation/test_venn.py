@@ -13,7 +13,8 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.svm import SVC
 
 from enose.evaluation import active_set
-from enose.evaluation.svm import FullSvm, couple, platt_chances
+from enose.evaluation.platt import couple, platt_chances
+from enose.evaluation.svm import FullSvm
 from enose.evaluation.venn import (
     VARIANCE_FLOOR,
     Inductive,
@@ -160,10 +161,10 @@ def test_platt_is_near_libsvms_whose_folds_differ():
 def test_an_svm_from_its_neighbour_is_the_one_that_a_fresh_fit_gives(cost, copies):
     features, labels = overlapping(2, 30, 0)
     features, labels = np.vstack([features, features[:copies]]), np.append(labels, labels[:copies])
-    kernel, signs = rbf_kernel(features, gamma=2.0), 2.0 * labels - 1
+    kernel, signs = active_set.with_offset(rbf_kernel(features, gamma=2.0)), np.append(0, 2.0 * labels - 1)
     whole = active_set.fit(kernel, signs, cost)
-    for example in np.flatnonzero(whole.weights):
-        others = np.arange(len(signs)) != example
-        weights, offset = active_set.refit(kernel, signs * others, cost, whole.weights)
-        fresh = SVC(C=cost, gamma=2.0, tol=1e-6).fit(features[others], signs[others])
-        assert np.allclose(kernel @ weights + offset, fresh.decision_function(features), atol=0.02)
+    for example in np.flatnonzero(whole[1:]):
+        others = np.arange(len(labels)) != example
+        weights = active_set.refit(kernel, signs * np.append(0, others), cost, whole)
+        fresh = SVC(C=cost, gamma=2.0, tol=1e-6).fit(features[others], labels[others])
+        assert np.allclose(kernel[1:] @ weights, fresh.decision_function(features), atol=0.02)

@@ -11,7 +11,7 @@ from sklearn.linear_model import LogisticRegression
 from enose.base.errors import EnoseError
 from enose.base.progress import silent
 from enose.pipeline import exposure
-from enose.training import fit_recordings, jobs, train_table
+from enose.training import fit_recordings, fit_table, jobs, search, train_table, tuning
 from enose.training.holdout import validation
 from enose.training.softmax import fit_softmax
 from tests.host.made_up import blobs, pulses
@@ -25,6 +25,15 @@ def test_softmax_regression_is_scikit_learns(classes, penalty):
     theirs = LogisticRegression(C=1 / penalty, max_iter=40, tol=1e-3).fit(rows, labels)
     odds = np.exp(rows @ weights + biases)
     assert np.allclose(odds / odds.sum(axis=1, keepdims=True), theirs.predict_proba(rows), atol=1e-6)
+
+
+def test_finalists_that_cannot_catch_up_are_given_up_and_the_same_one_wins(monkeypatch):
+    table, fits, fit = blobs(3, spread=1.5, rows=60), [], search.Fitter.fit
+    monkeypatch.setattr(search.Fitter, "fit", lambda *given: fits.append(1) or fit(*given))
+    raced, raced_fits = fit_table(table), len(fits)
+    monkeypatch.setattr(tuning, "LUCKY_ERRORS", 1e9)
+    assert fit_table(table).image.data == raced.image.data
+    assert raced_fits < len(fits) - raced_fits
 
 
 def test_feeds_of_any_length_scan_together_as_they_do_alone(monkeypatch):
