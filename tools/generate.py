@@ -12,6 +12,7 @@ from enose.model.image.declaration import Array, Record, Section
 ROOT = Path(__file__).resolve().parents[1]
 TEMPLATES = {
     "firmware/c/core/enose_layout.h": "enose_layout.h.j2",
+    "firmware/c/core/enose_fields.h": "enose_fields.h.j2",
     "firmware/c/core/enose_rules.h": "enose_rules.h.j2",
     "firmware/micropython/enose/layout.py": "layout.py.j2",
     "docs/image.md": "image.md.j2",

@@ -8,7 +8,6 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
-from elftools.elf.elffile import ELFFile
 
 from benchmarks.steps.lessons import KINDS, Call
 from enose.base.programs import run_program
@@ -18,12 +17,13 @@ from enose.build.micropython import device_files
 from enose.emulators.atmega import Atmega
 from enose.model import Model
 from enose.model.c_sources import c_sources
+from tests.emulators.export.calls import symbols
 from tests.emulators.export.cortex import Cortex, compile_for_cortex
 from tests.emulators.rp2040.pico import Pico
+from tests.firmware.c.avr import ask, ram_addresses
 
 _HERE = Path(__file__).parent
 _CYCLES_A_COUNT = 64
-_AVR_RAM_AT = 0x800000
 _PICO_PATIENCE_S = 3600
 
 
@@ -35,16 +35,13 @@ def on_avr(model: Model, records: np.ndarray) -> list[Call]:
     sources = {f"{library}/{name}": text for name, text in c_sources(model).items()}
     with _folder(sources | {"Makefile": makefile, "main.c": (_HERE / "timed.c").read_text()}) as folder:
         run_program(["make", "--silent"], cwd=folder)
-        at = {name: each - _AVR_RAM_AT for name, each in _symbols(folder / "build/firmware.elf").items()}
+        at = ram_addresses(folder / "build/firmware.elf")
         flash = hex_to_flash((folder / "build/firmware.hex").read_bytes())
     calls = []
     with Atmega(model.board, flash) as chip:
         chip.run(0.01)
         for record in records:
-            chip.data[at["record"] : at["record"] + record.nbytes] = record.tobytes()
-            chip.data[at["waiting"]] = 1
-            while chip.data[at["waiting"]]:
-                chip.run(0.0002)
+            ask(chip, at, "record", record.tobytes())
             counts = int.from_bytes(chip.data[at["counts"] : at["counts"] + 2], "little")
             calls.append(Call(KINDS[chip.data[at["kind"]]], 1000 * counts * _CYCLES_A_COUNT / chip.facts.hz))
     return calls
@@ -54,7 +51,7 @@ def on_cortex(model: Model, records: np.ndarray) -> list[Call]:
     """In thousands of a Cortex-M0+'s instructions, at -Os."""
     with _folder(c_sources(model) | {"timed.c": (_HERE / "timed.c").read_text()}) as folder:
         program = compile_for_cortex(folder, "m0plus", "obey")
-        chip, record_at = Cortex(program, "m0plus"), _symbols(program)["record"]
+        chip, record_at = Cortex(program, "m0plus"), symbols(program)["record"]
     calls = []
     for record in records:
         chip.cpu.mem_write(record_at, record.tobytes())
@@ -84,9 +81,3 @@ def _folder(files: Mapping[str, str | bytes]) -> Iterator[Path]:
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content.encode() if isinstance(content, str) else content)
         yield Path(work)
-
-
-def _symbols(program: Path) -> dict[str, int]:
-    with program.open("rb") as file:
-        table = ELFFile(file).get_section_by_name(".symtab")
-        return {symbol.name: symbol["st_value"] for symbol in table.iter_symbols()}

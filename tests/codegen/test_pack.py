@@ -75,9 +75,7 @@ def test_c_walker_gives_xgboost_scores_after_every_stage(packed, tmp_path):
         (tmp_path / name).write_text(text)
     for path in (ROOT / "firmware/c/core").glob("enose_*.[ch]"):
         shutil.copy(path, tmp_path)
-    run_program(
-        [tool("gcc"), *STRICT_C, *SANITIZE, "main.c", "enose_trees.c", "enose_integer.c"], cwd=tmp_path
-    )
+    run_program([tool("gcc"), *STRICT_C, *SANITIZE, "main.c", "enose_trees.c", "enose_flash.c"], cwd=tmp_path)
     assert list(map(int, run_program([tmp_path / "a.out"], stdin=rows.tobytes()).split())) == expected
 
 

@@ -9,17 +9,14 @@
 /* Other sensors, or ones that have drifted, may be an octave off until they are told an amount. */
 #define UNCORRECTED_SPREAD (1 << ENOSE_POWER_BITS)
 
-#define BYTE_OF(at, type, field) enose_flash_byte((at) + offsetof(type, field))
-#define EXPONENT_OF(quantity, field) (int16_t) enose_flash_word((quantity) + offsetof(enose_quantity_t, field), 0)
-
 static ENOSE_ONE_COPY uint8_t count_quantities(const enose_measuring_t *measuring)
 {
-    return measuring->section ? BYTE_OF(measuring->section, enose_amounts_t, count) : 0;
+    return measuring->section ? enose_amounts_count_of(measuring->section) : 0;
 }
 
 static uint8_t first_sturdy(const enose_measuring_t *measuring)
 {
-    return BYTE_OF(measuring->section, enose_amounts_t, first_sturdy);
+    return enose_amounts_first_sturdy_of(measuring->section);
 }
 
 static const uint8_t *quantity_at(const enose_measuring_t *measuring, uint8_t k)
@@ -38,7 +35,7 @@ ENOSE_ONE_COPY void enose_amounts_estimate(enose_measuring_t *measuring, uint8_t
 {
     int32_t sums[ENOSE_QUANTITIES];
 
-    if (!measuring->section) {
+    if (!measuring->section || measuring->stage == stage) {
         return;
     }
     const uint8_t count = enose_linear_map_apply(enose_linear_map_after(measuring->maps, stage), x, INT16_MAX, sums);
@@ -54,7 +51,7 @@ static int16_t choose(const enose_measuring_t *measuring, const enose_leeway_t *
     const uint8_t count = count_quantities(measuring), sturdy_k = (uint8_t)(first_sturdy(measuring) + k);
     const size_t stage_at = (size_t)measuring->stage * (uint8_t)(first_sturdy(measuring) + count);
     const uint8_t *spreads = measuring->section + ENOSE_AMOUNTS_SPREADS_AT(count) + stage_at * sizeof(int16_t);
-    const uint16_t moving = (uint16_t)(leeway->pace * BYTE_OF(measuring->section, enose_amounts_t, pace_spread));
+    const uint16_t moving = (uint16_t)(leeway->pace * enose_amounts_pace_spread_of(measuring->section));
     const uint16_t trained = enose_flash_word(spreads, k), tolerance = enose_flash_word(spreads, sturdy_k);
     const int16_t fine = measuring->exponents[k], sturdy = measuring->exponents[sturdy_k];
     const uint16_t gap = (uint16_t)(fine > sturdy ? (uint16_t)fine - (uint16_t)sturdy : (uint16_t)sturdy - (uint16_t)fine);
@@ -76,20 +73,20 @@ void enose_amounts_give(const enose_measuring_t *measuring, const enose_leeway_t
     for (uint8_t k = 0; k < count_quantities(measuring); k++) {
         const uint8_t *quantity = quantity_at(measuring, k);
 
-        if (BYTE_OF(quantity, enose_quantity_t, label) != answer->best) {
+        if (enose_quantity_label_of(quantity) != answer->best) {
             continue;
         }
         int32_t spread;
         const int16_t own = choose(measuring, leeway, k, &spread);
         const int32_t exponent = (int32_t)own + leeway->correction;
-        amount->gas = BYTE_OF(quantity, enose_quantity_t, gas);
+        amount->gas = enose_quantity_gas_of(quantity);
         amount->value = enose_power(exponent);
         amount->low = enose_power(exponent - spread);
         amount->high = enose_power(exponent + spread);
-        if (answer->stale || own < EXPONENT_OF(quantity, least)) {
+        if (answer->stale || own < enose_quantity_least_of(quantity)) {
             amount->low = 0;
         }
-        if (answer->stale || own > EXPONENT_OF(quantity, most)) {
+        if (answer->stale || own > enose_quantity_most_of(quantity)) {
             amount->high = ENOSE_ENDLESS;
         }
         amount++;
@@ -102,7 +99,7 @@ ENOSE_ONE_COPY int16_t enose_amounts_own_exponent(const enose_measuring_t *measu
     for (uint8_t k = 0; k < count_quantities(measuring); k++) {
         const uint8_t *quantity = quantity_at(measuring, k);
 
-        if (BYTE_OF(quantity, enose_quantity_t, label) == label && BYTE_OF(quantity, enose_quantity_t, gas) == label) {
+        if (enose_quantity_label_of(quantity) == label && enose_quantity_gas_of(quantity) == label) {
             return first_sturdy(measuring) + k;
         }
     }

@@ -9,11 +9,13 @@
 
 #if ENOSE_WITH_AMOUNTS
 
+#define ENOSE_NO_ESTIMATE UINT8_MAX
+
 typedef struct {
     const uint8_t *section; /* NULL for a window that gives no amounts */
     const uint8_t *maps, *trees;
     int16_t *exponents; /* of each quantity, then any sturdy ones. They are the last slots of the trees' input. */
-    uint8_t stage;      /* that they are of */
+    uint8_t stage;      /* that they are of, or ENOSE_NO_ESTIMATE for new columns */
 } enose_measuring_t;
 
 /* What widens a range. */

@@ -13,15 +13,19 @@ typedef struct {
     int16_t air;        /* the baseline before the gas that is still clearing */
 } enose_baseline_t;
 
-/* `rows` counts the healthy rows so far, this one included. */
-void enose_baseline_average(enose_baseline_t *baseline, const enose_exposure_settings_t *settings, int16_t signal,
-                            uint16_t rows);
+/* An average's shift for a row. `rows` counts the healthy rows so far, this one included. */
+uint8_t enose_baseline_span(uint8_t shift, uint16_t rows);
+
+void enose_baseline_average(enose_baseline_t *baseline, int16_t signal, uint8_t fast_shift, uint8_t slow_shift);
 void enose_baseline_follow(enose_baseline_t *baseline);
 
 /* How far the fast average is above `signal`. */
 int32_t enose_baseline_above(const enose_baseline_t *baseline, int16_t signal);
 
 /* An average in units of signal. */
-int16_t enose_baseline_whole(int32_t average);
+static inline int16_t enose_baseline_whole(const int32_t *average)
+{
+    return (int16_t)enose_shift_down_from(average, ENOSE_AVERAGE_BITS);
+}
 
 #endif

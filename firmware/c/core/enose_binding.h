@@ -26,7 +26,7 @@ const uint8_t *enose_binding_wire(const enose_wiring_t *wiring, uint8_t channel)
 
 static inline uint8_t enose_binding_input(const uint8_t *wire)
 {
-    return enose_flash_byte(wire + offsetof(enose_wire_t, input));
+    return enose_wire_input_of(wire);
 }
 
 static inline void enose_binding_open(enose_wiring_t *wiring, const enose_image_t *image)

@@ -28,7 +28,7 @@ ENOSE_APART void enose_clean_air_zero(enose_clean_air_t *air, const enose_glance
 
 static int32_t weather_part(int16_t common, const uint8_t *channel)
 {
-    const int16_t weather = (int16_t)enose_flash_word(channel + offsetof(enose_level_t, weather), 0);
+    const int16_t weather = enose_level_weather_of(channel);
 
     return enose_shift_down(enose_times(common, weather), WEATHER_BITS);
 }
@@ -43,7 +43,7 @@ static int16_t respond(const enose_clean_air_t *air, const enose_sliding_t *slid
         const int16_t response = enose_above(&glance->levels[c], &air->levels[c], ENOSE_AIR_BITS);
         glance->responses[c] = response;
         const uint8_t *channel = enose_sliding_channel(sliding, c);
-        const int8_t direction = (int8_t)enose_flash_byte(channel + offsetof(enose_level_t, direction));
+        const int8_t direction = enose_level_direction_of(channel);
         if (direction) {
             enose_add_product(&forward, response, direction, 0);
             moving++;

@@ -14,13 +14,13 @@
 
 uint8_t enose_examples_dimensions(const enose_example_space_t *space)
 {
-    return enose_flash_byte(space->section + offsetof(enose_space_t, dimensions));
+    return enose_space_dimensions_of(space->section);
 }
 
 /* Whether a squared distance is within the space's reach, once that has been doubled so many times. */
 static ENOSE_ONE_COPY bool is_within(const enose_example_space_t *space, int32_t distance, uint8_t doublings)
 {
-    return distance <= (int32_t)(enose_flash_long(space->section + offsetof(enose_space_t, reach)) << doublings);
+    return distance <= (int32_t)(enose_space_reach_of(space->section) << doublings);
 }
 
 ENOSE_ONE_COPY bool enose_examples_locate(const enose_example_space_t *space, const int16_t *columns, int8_t *point)

@@ -17,9 +17,9 @@ void enose_exposure_open(enose_exposure_t *exposure, const enose_image_t *image)
     enose_exposure_interrupt(exposure);
 }
 
-void enose_exposure_channel(const enose_exposure_t *exposure, uint8_t c, enose_channel_t *channel)
+const uint8_t *enose_exposure_channel(const enose_exposure_t *exposure, uint8_t c)
 {
-    enose_read_channel(channel, exposure->channels, c);
+    return exposure->channels + (size_t)c * ENOSE_SIZEOF_CHANNEL;
 }
 
 ENOSE_ONE_COPY void enose_exposure_interrupt(enose_exposure_t *exposure)
@@ -39,12 +39,13 @@ static void observe(enose_exposure_t *exposure, const enose_frame_t *frame, enos
     if (exposure->since < ENOSE_LONG_AGO) {
         exposure->since++;
     }
+    const uint8_t fast_shift = enose_baseline_span(enose_exposure_settings(exposure)->fast_shift, exposure->settled);
+    const uint8_t slow_shift = enose_baseline_span(enose_exposure_settings(exposure)->slow_shift, exposure->settled);
     for (uint8_t c = 0; c < ENOSE_CHANNELS; c++) {
         enose_baseline_t *baseline = &exposure->baselines[c];
-        enose_channel_t channel;
-        enose_exposure_channel(exposure, c, &channel);
-        enose_baseline_average(baseline, enose_exposure_settings(exposure), frame->signal[c], exposure->settled);
-        calm[c] = enose_onset_vote(votes, &channel, baseline, exposure->state == ENOSE_STATE_RECOVERING);
+        const uint8_t *channel = enose_exposure_channel(exposure, c);
+        enose_baseline_average(baseline, frame->signal[c], fast_shift, slow_shift);
+        calm[c] = enose_onset_vote(votes, channel, baseline, exposure->state == ENOSE_STATE_RECOVERING);
     }
     if (votes->distance > exposure->peak) {
         exposure->peak = votes->distance;
@@ -60,22 +61,20 @@ static void start(enose_exposure_t *exposure, enose_heads_t *heads)
     memset(exposure->features, 0, sizeof exposure->features);
     for (uint8_t c = 0; c < ENOSE_CHANNELS; c++) {
         enose_baseline_t *baseline = &exposure->baselines[c];
-        enose_channel_t channel;
-        enose_exposure_channel(exposure, c, &channel);
-        const bool cleaner = channel.direction > 0 ? baseline->level < baseline->air
-                                                   : channel.direction < 0 && baseline->level > baseline->air;
-        if (from_clean_air || cleaner) {
+        const uint8_t *channel = enose_exposure_channel(exposure, c);
+        const int8_t direction = enose_channel_direction_of(channel);
+        if (from_clean_air || (direction && (direction > 0) == (baseline->level < baseline->air))) {
             baseline->air = baseline->level;
         }
         if (settings->leftover) {
-            enose_heads_take_plain(heads, enose_features_response(settings, &channel, baseline->air, baseline->level));
+            enose_heads_take_plain(heads, enose_features_response(settings, channel, baseline->air, baseline->level));
         }
     }
     if (from_clean_air) {
         exposure->peak = 0;
     }
     exposure->state = ENOSE_STATE_MEASURING;
-    exposure->since = 0;
+    exposure->since = exposure->in_step = 0;
     exposure->armed = 0;
 }
 
@@ -83,14 +82,13 @@ static void add_row(enose_exposure_t *exposure, const enose_frame_t *frame, enos
 {
     const enose_exposure_settings_t *settings = enose_exposure_settings(exposure);
     const uint16_t since = (uint16_t)exposure->since;
-    const bool step_ends = since % settings->step_rows == 0 || since == settings->rows;
+    const bool step_ends = ++exposure->in_step == settings->step_rows || since == settings->rows;
 
     for (uint8_t c = 0; c < ENOSE_CHANNELS; c++) {
         enose_features_t *features = &exposure->features[c];
-        enose_channel_t channel;
-        enose_exposure_channel(exposure, c, &channel);
+        const uint8_t *channel = enose_exposure_channel(exposure, c);
         const int16_t response =
-            enose_features_response(settings, &channel, exposure->baselines[c].level, frame->signal[c]);
+            enose_features_response(settings, channel, exposure->baselines[c].level, frame->signal[c]);
         enose_add(&features->sum, response);
 #if ENOSE_WITH_SUMMARY
         if (ENOSE_SUMMARISES) {
@@ -98,8 +96,11 @@ static void add_row(enose_exposure_t *exposure, const enose_frame_t *frame, enos
         }
 #endif
         if (step_ends) {
-            enose_features_give(features, heads, since, settings->step_rows);
+            enose_features_give(features, heads, since, exposure->in_step);
         }
+    }
+    if (step_ends) {
+        exposure->in_step = 0;
     }
 }
 
@@ -114,9 +115,10 @@ static bool has_stuck_channel(const enose_exposure_t *exposure, enose_health_t *
         move += enose_abs(enose_baseline_above(baseline, baseline->level));
     }
     for (uint8_t c = 0; c < ENOSE_CHANNELS && move >= settings->least_move; c++) {
-        enose_channel_t channel;
-        enose_exposure_channel(exposure, c, &channel);
-        if (channel.lively && enose_health_is_frozen(health, c, (int32_t)exposure->since + settings->settle_rows)) {
+        const uint8_t *channel = enose_exposure_channel(exposure, c);
+        const int32_t rows = (int32_t)exposure->since + settings->settle_rows;
+
+        if (enose_channel_lively_of(channel) && enose_health_is_frozen(health, c, rows)) {
             return true;
         }
     }

@@ -32,6 +32,7 @@ typedef struct {
     enose_since_t since;
     int32_t peak;     /* furthest that the signal has been from clean air */
     uint16_t settled; /* healthy rows, up to what the averages need */
+    uint16_t in_step; /* rows since the last columns */
     uint8_t state, triggered, armed;
     enose_baseline_t baselines[ENOSE_CHANNELS];
     enose_features_t features[ENOSE_CHANNELS];
@@ -49,7 +50,8 @@ static inline const enose_exposure_settings_t *enose_exposure_settings(const eno
 #endif
 }
 
-void enose_exposure_channel(const enose_exposure_t *exposure, uint8_t c, enose_channel_t *channel);
+/* A channel's enose_channel_t in flash. */
+const uint8_t *enose_exposure_channel(const enose_exposure_t *exposure, uint8_t c);
 
 /* `exposure` must be all zeros. */
 void enose_exposure_open(enose_exposure_t *exposure, const enose_image_t *image);

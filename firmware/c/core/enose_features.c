@@ -8,12 +8,14 @@
 #define BY_SIGNAL 2
 #define LAG_BITS 14
 
-int16_t enose_features_response(const enose_exposure_settings_t *settings, const enose_channel_t *channel,
+int16_t enose_features_response(const enose_exposure_settings_t *settings, const uint8_t *channel,
                                 int16_t baseline, int16_t signal)
 {
     const int16_t change = enose_saturate(enose_difference(signal, baseline));
     const int16_t unit = !settings->divisor ? DIFFERENCE_UNIT : settings->divisor == BY_SIGNAL ? signal : baseline;
-    return enose_saturate(enose_divide(enose_times(change, channel->gain), unit ? enose_size(unit) : 1));
+    const int32_t scaled = enose_times(change, enose_channel_gain_of(channel));
+
+    return enose_saturate(enose_divide(scaled, unit ? enose_size(unit) : 1));
 }
 
 #if ENOSE_WITH_SUMMARY
@@ -50,7 +52,7 @@ static void give_summary(const enose_features_t *features, enose_heads_t *heads,
 }
 #endif
 
-void enose_features_give(enose_features_t *features, enose_heads_t *heads, uint16_t since, uint16_t step_rows)
+void enose_features_give(enose_features_t *features, enose_heads_t *heads, uint16_t since, uint16_t rows_in_step)
 {
 #if ENOSE_WITH_SUMMARY
     if (ENOSE_SUMMARISES) {
@@ -58,7 +60,7 @@ void enose_features_give(enose_features_t *features, enose_heads_t *heads, uint1
         return;
     }
 #endif
-    const uint16_t rows_in_step = (uint16_t)((since - 1u) % step_rows + 1u);
+    (void)since;
     enose_heads_take_plain(heads, (int16_t)enose_divide(features->sum, rows_in_step));
     features->sum = 0;
 }

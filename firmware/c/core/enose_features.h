@@ -15,7 +15,7 @@ typedef struct {
 #endif
 } enose_features_t;
 
-int16_t enose_features_response(const enose_exposure_settings_t *settings, const enose_channel_t *channel,
+int16_t enose_features_response(const enose_exposure_settings_t *settings, const uint8_t *channel,
                                 int16_t baseline, int16_t signal);
 
 #if ENOSE_WITH_SUMMARY
@@ -23,6 +23,6 @@ void enose_features_summarise(enose_features_t *features, const uint8_t *tau_row
 #endif
 
 /* At the end of a step, `since` rows after the onset. */
-void enose_features_give(enose_features_t *features, enose_heads_t *heads, uint16_t since, uint16_t step_rows);
+void enose_features_give(enose_features_t *features, enose_heads_t *heads, uint16_t since, uint16_t rows_in_step);
 
 #endif

@@ -1,8 +1,9 @@
 /* Constants that stay in flash. An AVR needs its own instructions to read them, from the first 64 kB.
  *
- * Two marks save an AVR flash, and mean nothing elsewhere. ENOSE_APART keeps a function out of its callers: avr-gcc
+ * Three marks save an AVR flash, and mean nothing elsewhere. ENOSE_APART keeps a function out of its callers: avr-gcc
  * takes 32-bit arithmetic for cheap, and a merged frame of over 63 bytes costs more at every access. ENOSE_ONE_COPY
- * also keeps its pointers as pointers, since a known address takes twice the bytes to reach. */
+ * also keeps its pointers as pointers, since a known address takes twice the bytes to reach. ENOSE_IN_PLACE is
+ * the opposite, for what is shorter or much quicker than its call. */
 #ifndef ENOSE_FLASH_H
 #define ENOSE_FLASH_H
 
@@ -23,12 +24,15 @@
 #if defined(__FLASH) && !defined(__STRICT_ANSI__) && !defined(__cplusplus)
 /* The compiler can merge these reads, and step a pointer as it makes one. */
 #define enose_flash_byte(address) (*(const __flash uint8_t *)(address))
+#define enose_flash_half(address) (*(const __flash uint16_t *)(address))
 #else
 #define enose_flash_byte pgm_read_byte
+#define enose_flash_half pgm_read_word
 #endif
 #define enose_flash_copy memcpy_P
 #define ENOSE_ONE_COPY __attribute__((noinline, noclone))
 #define ENOSE_APART __attribute__((noinline))
+#define ENOSE_IN_PLACE inline __attribute__((always_inline))
 #else
 #include <string.h>
 #define ENOSE_FLASH
@@ -36,36 +40,30 @@
 #define enose_flash_copy memcpy
 #define ENOSE_ONE_COPY
 #define ENOSE_APART
+#define ENOSE_IN_PLACE inline
+#endif
+
+#ifdef __cplusplus
+extern "C" {
 #endif
 
 /* Item `index` of a little-endian array, which need not be aligned. */
 static inline uint16_t enose_flash_word(const uint8_t *array, size_t index)
 {
 #ifdef __AVR__
-    return pgm_read_word(array + 2 * index);
+    return enose_flash_half(array + 2 * index);
 #else
     return (uint16_t)(array[2 * index] | array[2 * index + 1] << 8);
 #endif
 }
 
-static inline uint32_t enose_flash_long(const uint8_t *address)
-{
-#ifdef __AVR__
-    return pgm_read_dword(address);
-#else
-    return enose_flash_word(address, 0) | (uint32_t)enose_flash_word(address, 1) << 16;
-#endif
-}
+uint32_t enose_flash_long(const uint8_t *address);
 
 /* Text `index` of a run of texts that each end with a zero. */
-static inline const uint8_t *enose_flash_text(const uint8_t *texts, uint8_t index)
-{
-    while (index) {
-        if (!enose_flash_byte(texts++)) {
-            index--;
-        }
-    }
-    return texts;
+const uint8_t *enose_flash_text(const uint8_t *texts, uint8_t index);
+
+#ifdef __cplusplus
 }
+#endif
 
 #endif

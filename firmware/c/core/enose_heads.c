@@ -7,8 +7,11 @@ ENOSE_APART void enose_heads_open(enose_heads_t *heads, const enose_image_t *ima
                                   int16_t *x)
 {
     enose_naming_open(&heads->naming, image, window, sums, x);
+#if ENOSE_WITH_LOGARITHMS
+    heads->knee = enose_knee(ENOSE_LOGARITHMS_KNEE);
+#endif
 #if ENOSE_WITH_SPACE || ENOSE_WITH_AMOUNTS
-    const enose_stages_t *stages = &heads->naming.scorer.stages;
+    const enose_scorer_t *scorer = &heads->naming.scorer;
     const bool slides = window == ENOSE_TAG_SLIDING;
     const uint8_t *maps = enose_linear_map_after(enose_image_find(image, window, ENOSE_TAG_MAPS), ENOSE_DAYS && slides);
 #endif
@@ -16,20 +19,20 @@ ENOSE_APART void enose_heads_open(enose_heads_t *heads, const enose_image_t *ima
     heads->space.section = enose_image_find(image, window, ENOSE_TAG_SPACE);
     heads->space.map = maps;
     heads->space.window = slides ? ENOSE_WINDOWS - 1 : 0;
-    heads->space.classes = stages->classes;
+    heads->space.classes = enose_stages_classes_of(scorer->section);
 #endif
 #if ENOSE_WITH_AMOUNTS
     heads->measuring.section = enose_image_find(image, window, ENOSE_TAG_AMOUNTS);
     heads->measuring.maps = enose_linear_map_after(maps, ENOSE_WITH_SPACE);
     heads->measuring.trees = enose_image_find(image, window, ENOSE_TAG_AMOUNT_TREES);
-    heads->measuring.exponents = x + stages->kept + (size_t)stages->count * stages->classes;
+    heads->measuring.exponents = enose_scorer_features(scorer, enose_scorer_stages(scorer));
 #endif
 }
 
 void enose_heads_take_plain(enose_heads_t *heads, int16_t column)
 {
 #if ENOSE_WITH_LOGARITHMS
-    column = enose_logarithm_of_column(column, ENOSE_LOGARITHMS_KNEE);
+    column = enose_logarithm_of_column(column, heads->knee);
 #endif
     enose_heads_take(heads, column);
 }
@@ -58,7 +61,7 @@ ENOSE_APART bool enose_heads_finish_stage(enose_heads_t *heads, const enose_unit
     const enose_scorer_t *scorer = &heads->naming.scorer;
     const bool sure = enose_naming_finish_stage(&heads->naming, lenient, answer);
 
-    if (scorer->stage < scorer->stages.count) {
+    if (scorer->stage < enose_scorer_stages(scorer)) {
         return sure && !enose_examples_overrule(unit); /* once a name has been, only a whole window is trusted */
     }
     if (unit->example_count) {
@@ -77,7 +80,10 @@ ENOSE_APART bool enose_heads_finish_stage(enose_heads_t *heads, const enose_unit
 
 void enose_heads_measure(enose_heads_t *heads, const enose_unit_t *unit, uint8_t pace, enose_answer_t *answer)
 {
-    (void)heads, (void)unit, (void)pace;
+    const uint8_t stage = (uint8_t)(enose_heads_stage(heads) - 1);
+
+    (void)unit, (void)pace, (void)stage;
+    enose_scorer_stop(&heads->naming.scorer);
     answer->gases = 0;
 #if ENOSE_WITH_AMOUNTS
     enose_leeway_t leeway = {0, pace, false};
@@ -89,7 +95,7 @@ void enose_heads_measure(enose_heads_t *heads, const enose_unit_t *unit, uint8_t
     leeway.correction = unit->corrections[answer->best][heads->space.window];
     leeway.taught = answer->category == enose_venn_taught_category(heads->naming.venn);
 #endif
-    enose_amounts_estimate(&heads->measuring, (uint8_t)(enose_heads_stage(heads) - 1), heads->naming.scorer.x);
+    enose_amounts_estimate(&heads->measuring, stage, heads->naming.scorer.x);
     enose_amounts_give(&heads->measuring, &leeway, answer);
 #endif
 }

@@ -15,6 +15,9 @@ typedef struct {
 #if ENOSE_WITH_AMOUNTS
     enose_measuring_t measuring;
 #endif
+#if ENOSE_WITH_LOGARITHMS
+    enose_knee_t knee;
+#endif
 } enose_heads_t;
 
 /* `window` is the tag of the window whose columns they read. The buffers are the scorer's. */
@@ -23,6 +26,9 @@ void enose_heads_open(enose_heads_t *heads, const enose_image_t *image, uint8_t 
 static inline void enose_heads_start(enose_heads_t *heads)
 {
     heads->naming.recognised = false;
+#if ENOSE_WITH_AMOUNTS
+    heads->measuring.stage = ENOSE_NO_ESTIMATE;
+#endif
     enose_scorer_start(&heads->naming.scorer);
 }
 

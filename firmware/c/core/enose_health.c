@@ -2,8 +2,7 @@
 
 #if ENOSE_WITH_BINDING
 
-#define CODE_OF(wire, field) (int16_t) enose_flash_word((wire) + offsetof(enose_wire_t, field), 0)
-#define CAN_STICK(wire) (!ENOSE_SOME_CHECK_THEMSELVES || CODE_OF(wire, open_code) >= 0)
+#define CAN_STICK(wire) (!ENOSE_SOME_CHECK_THEMSELVES || enose_wire_open_code_of(wire) >= 0)
 
 uint8_t enose_health_check(enose_health_t *health, const enose_wiring_t *wiring, const int16_t *codes)
 {
@@ -24,8 +23,8 @@ uint8_t enose_health_check(enose_health_t *health, const enose_wiring_t *wiring,
             repeats->held++;
         }
         if (first == ENOSE_FAULT_NONE) {
-            first = code <= CODE_OF(wire, open_code)                 ? ENOSE_FAULT_OPEN
-                    : code >= CODE_OF(wire, short_code)              ? ENOSE_FAULT_SHORT
+            first = code <= enose_wire_open_code_of(wire)            ? ENOSE_FAULT_OPEN
+                    : code >= enose_wire_short_code_of(wire)         ? ENOSE_FAULT_SHORT
                     : repeats->held >= stuck_rows && CAN_STICK(wire) ? ENOSE_FAULT_STUCK
                                                                      : ENOSE_FAULT_NONE;
             health->channel = c;

@@ -16,29 +16,29 @@ static uint32_t crc32(const uint8_t *data, const uint8_t *end)
 
 static uint8_t count_sections(const uint8_t *data)
 {
-    return enose_flash_byte(data + HEADER_AT + offsetof(enose_header_t, sections));
+    return enose_header_sections_of(data + HEADER_AT);
 }
 
 int enose_image_open(enose_image_t *image, const uint8_t *data)
 {
     image->data = data;
-    if (enose_flash_word(data + offsetof(enose_prefix_t, magic), 0) != ENOSE_IMAGE_MAGIC) {
+    if (enose_prefix_magic_of(data) != ENOSE_IMAGE_MAGIC) {
         return ENOSE_ERR_DAMAGED;
     }
-    if (enose_flash_word(data + offsetof(enose_prefix_t, version), 0) != ENOSE_IMAGE_VERSION) {
+    if (enose_prefix_version_of(data) != ENOSE_IMAGE_VERSION) {
         return ENOSE_ERR_VERSION;
     }
     /* The size comes first, since a shorter image must not be read to this one's end. */
-    if (enose_flash_long(data + HEADER_AT + offsetof(enose_header_t, size)) != ENOSE_MODEL_BYTES) {
+    if (enose_header_size_of(data + HEADER_AT) != ENOSE_MODEL_BYTES) {
         return ENOSE_ERR_DAMAGED;
     }
     const uint32_t crc = crc32(data + HEADER_AT, data + ENOSE_MODEL_BYTES);
-    if (crc != enose_flash_long(data + ENOSE_SIZEOF_PREFIX + offsetof(enose_check_t, crc))) {
+    if (crc != enose_check_crc_of(data + ENOSE_SIZEOF_PREFIX)) {
         return ENOSE_ERR_DAMAGED;
     }
     const uint8_t *entry = data + DIRECTORY_AT;
     for (uint8_t left = count_sections(data); left; left--, entry += ENOSE_SIZEOF_ENTRY) {
-        const uint8_t tag = enose_flash_byte(entry + offsetof(enose_entry_t, tag));
+        const uint8_t tag = enose_entry_tag_of(entry);
         if (tag > 31 || !(ENOSE_PARTS >> tag & 1u)) {
             return ENOSE_ERR_LACKING;
         }
@@ -52,9 +52,8 @@ const uint8_t *enose_image_find(const enose_image_t *image, uint8_t window, uint
     const uint8_t *entry = image->data + DIRECTORY_AT;
 
     for (uint8_t left = count_sections(image->data); left; left--, entry += ENOSE_SIZEOF_ENTRY) {
-        if (enose_flash_byte(entry + offsetof(enose_entry_t, tag)) == tag &&
-            enose_flash_byte(entry + offsetof(enose_entry_t, window)) == window) {
-            return image->data + (size_t)enose_flash_long(entry + offsetof(enose_entry_t, at));
+        if (enose_entry_tag_of(entry) == tag && enose_entry_window_of(entry) == window) {
+            return image->data + (size_t)enose_entry_at_of(entry);
         }
     }
     return NULL;

@@ -2,8 +2,7 @@
 #ifndef ENOSE_IMAGE_H
 #define ENOSE_IMAGE_H
 
-#include "enose_layout.h"
-#include "enose_model.h"
+#include "enose_fields.h"
 
 #ifdef __cplusplus
 extern "C" {

@@ -16,9 +16,8 @@ bool enose_latch_holds(enose_latch_t *latch, const enose_exposure_t *exposure)
 
     for (uint8_t c = 0; c < ENOSE_CHANNELS; c++) {
         const int32_t moved = enose_baseline_above(&exposure->baselines[c], latch->air[c]);
-        enose_channel_t channel;
-        enose_exposure_channel(exposure, c, &channel);
-        if (channel.direction == 0 || (moved > 0) == (channel.direction > 0)) { /* cleaner air is no gas */
+        const int8_t direction = enose_channel_direction_of(enose_exposure_channel(exposure, c));
+        if (direction == 0 || (moved > 0) == (direction > 0)) { /* cleaner air is no gas */
             distance += enose_abs(moved);
         }
     }

@@ -150,7 +150,7 @@
 #define ENOSE_TAG_ALARM_LEVELS 17
 #define ENOSE_ALARM_LEVELS_AMOUNTS_AT (8u)
 
-/* Each enose_read_ function copies record number `index` of an array that is in flash. */
+/* enose_fields.h reads a record a field at a time. */
 
 #define ENOSE_SIZEOF_PREFIX 4u
 typedef struct {
@@ -158,20 +158,10 @@ typedef struct {
     uint16_t version; /* of this layout */
 } enose_prefix_t;
 
-static inline void enose_read_prefix(enose_prefix_t *into, const uint8_t *array, uint8_t index)
-{
-    enose_flash_copy(into, array + (size_t)index * ENOSE_SIZEOF_PREFIX, ENOSE_SIZEOF_PREFIX);
-}
-
 #define ENOSE_SIZEOF_CHECK 4u
 typedef struct {
     uint32_t crc; /* CRC-32 of every later byte */
 } enose_check_t;
-
-static inline void enose_read_check(enose_check_t *into, const uint8_t *array, uint8_t index)
-{
-    enose_flash_copy(into, array + (size_t)index * ENOSE_SIZEOF_CHECK, ENOSE_SIZEOF_CHECK);
-}
 
 #define ENOSE_SIZEOF_HEADER 9u
 typedef struct {
@@ -180,11 +170,6 @@ typedef struct {
     uint8_t sections; /* entries of the directory, which follows */
 } enose_header_t;
 
-static inline void enose_read_header(enose_header_t *into, const uint8_t *array, uint8_t index)
-{
-    enose_flash_copy(into, array + (size_t)index * ENOSE_SIZEOF_HEADER, ENOSE_SIZEOF_HEADER);
-}
-
 #define ENOSE_SIZEOF_ENTRY 6u
 typedef struct {
     uint32_t at; /* where the section starts, from the image's first byte */
@@ -192,20 +177,10 @@ typedef struct {
     uint8_t window; /* the tag of the window that it belongs to; 0 for the model as a whole */
 } enose_entry_t;
 
-static inline void enose_read_entry(enose_entry_t *into, const uint8_t *array, uint8_t index)
-{
-    enose_flash_copy(into, array + (size_t)index * ENOSE_SIZEOF_ENTRY, ENOSE_SIZEOF_ENTRY);
-}
-
 #define ENOSE_SIZEOF_CLASSES 1u
 typedef struct {
     uint8_t count; /* of the classes */
 } enose_classes_t;
-
-static inline void enose_read_classes(enose_classes_t *into, const uint8_t *array, uint8_t index)
-{
-    enose_flash_copy(into, array + (size_t)index * ENOSE_SIZEOF_CLASSES, ENOSE_SIZEOF_CLASSES);
-}
 
 #define ENOSE_SIZEOF_BINDING 12u
 typedef struct {
@@ -216,11 +191,6 @@ typedef struct {
     uint8_t ohms; /* the signal is resistance, not a multiple of the code */
 } enose_binding_t;
 
-static inline void enose_read_binding(enose_binding_t *into, const uint8_t *array, uint8_t index)
-{
-    enose_flash_copy(into, array + (size_t)index * ENOSE_SIZEOF_BINDING, ENOSE_SIZEOF_BINDING);
-}
-
 #define ENOSE_SIZEOF_WIRE 13u
 typedef struct {
     int32_t gain; /* from code to signal; for ohms, the load */
@@ -229,11 +199,6 @@ typedef struct {
     int16_t short_code; /* at or above this it is shorted */
     uint8_t input; /* the sensor's place in a row of codes */
 } enose_wire_t;
-
-static inline void enose_read_wire(enose_wire_t *into, const uint8_t *array, uint8_t index)
-{
-    enose_flash_copy(into, array + (size_t)index * ENOSE_SIZEOF_WIRE, ENOSE_SIZEOF_WIRE);
-}
 
 #define ENOSE_SIZEOF_EXPOSURE_SETTINGS 23u
 typedef struct {
@@ -250,11 +215,6 @@ typedef struct {
     uint8_t leftover; /* the first columns are what earlier gas has left */
 } enose_exposure_settings_t;
 
-static inline void enose_read_exposure_settings(enose_exposure_settings_t *into, const uint8_t *array, uint8_t index)
-{
-    enose_flash_copy(into, array + (size_t)index * ENOSE_SIZEOF_EXPOSURE_SETTINGS, ENOSE_SIZEOF_EXPOSURE_SETTINGS);
-}
-
 #define ENOSE_SIZEOF_CHANNEL 10u
 typedef struct {
     int32_t floor; /* the fixed part of the onset threshold */
@@ -264,20 +224,10 @@ typedef struct {
     uint8_t lively; /* it responded in every training window */
 } enose_channel_t;
 
-static inline void enose_read_channel(enose_channel_t *into, const uint8_t *array, uint8_t index)
-{
-    enose_flash_copy(into, array + (size_t)index * ENOSE_SIZEOF_CHANNEL, ENOSE_SIZEOF_CHANNEL);
-}
-
 #define ENOSE_SIZEOF_ROW_SETTINGS 2u
 typedef struct {
     uint16_t columns; /* in a row */
 } enose_row_settings_t;
-
-static inline void enose_read_row_settings(enose_row_settings_t *into, const uint8_t *array, uint8_t index)
-{
-    enose_flash_copy(into, array + (size_t)index * ENOSE_SIZEOF_ROW_SETTINGS, ENOSE_SIZEOF_ROW_SETTINGS);
-}
 
 #define ENOSE_SIZEOF_STAGES 5u
 typedef struct {
@@ -287,21 +237,11 @@ typedef struct {
     uint8_t outputs; /* scores; two classes have one */
 } enose_stages_t;
 
-static inline void enose_read_stages(enose_stages_t *into, const uint8_t *array, uint8_t index)
-{
-    enose_flash_copy(into, array + (size_t)index * ENOSE_SIZEOF_STAGES, ENOSE_SIZEOF_STAGES);
-}
-
 #define ENOSE_SIZEOF_STAGE 4u
 typedef struct {
     uint16_t rows; /* from the onset to the stage's end */
     uint16_t columns; /* that have arrived by then */
 } enose_stage_t;
-
-static inline void enose_read_stage(enose_stage_t *into, const uint8_t *array, uint8_t index)
-{
-    enose_flash_copy(into, array + (size_t)index * ENOSE_SIZEOF_STAGE, ENOSE_SIZEOF_STAGE);
-}
 
 #define ENOSE_SIZEOF_PROJECTION 7u
 typedef struct {
@@ -312,20 +252,10 @@ typedef struct {
     uint8_t margin_shift; /* from a lead of one sum over another to a feature */
 } enose_projection_t;
 
-static inline void enose_read_projection(enose_projection_t *into, const uint8_t *array, uint8_t index)
-{
-    enose_flash_copy(into, array + (size_t)index * ENOSE_SIZEOF_PROJECTION, ENOSE_SIZEOF_PROJECTION);
-}
-
 #define ENOSE_SIZEOF_VENN 1u
 typedef struct {
     uint8_t categories; /* in all; they end with any for taught names, and that of unknown */
 } enose_venn_t;
-
-static inline void enose_read_venn(enose_venn_t *into, const uint8_t *array, uint8_t index)
-{
-    enose_flash_copy(into, array + (size_t)index * ENOSE_SIZEOF_VENN, ENOSE_SIZEOF_VENN);
-}
 
 #define ENOSE_SIZEOF_CATEGORY 8u
 typedef struct {
@@ -333,11 +263,6 @@ typedef struct {
     uint16_t right; /* calibration answers that were right */
     uint16_t total; /* calibration answers */
 } enose_category_t;
-
-static inline void enose_read_category(enose_category_t *into, const uint8_t *array, uint8_t index)
-{
-    enose_flash_copy(into, array + (size_t)index * ENOSE_SIZEOF_CATEGORY, ENOSE_SIZEOF_CATEGORY);
-}
 
 #define ENOSE_SIZEOF_UNKNOWN 8u
 typedef struct {
@@ -348,21 +273,11 @@ typedef struct {
     uint8_t by_shape; /* the response's strength is divided out first */
 } enose_unknown_t;
 
-static inline void enose_read_unknown(enose_unknown_t *into, const uint8_t *array, uint8_t index)
-{
-    enose_flash_copy(into, array + (size_t)index * ENOSE_SIZEOF_UNKNOWN, ENOSE_SIZEOF_UNKNOWN);
-}
-
 #define ENOSE_SIZEOF_STRENGTH 8u
 typedef struct {
     int32_t least; /* that the probed columns' sizes may add up to */
     int32_t most; /* that they may add up to */
 } enose_strength_t;
-
-static inline void enose_read_strength(enose_strength_t *into, const uint8_t *array, uint8_t index)
-{
-    enose_flash_copy(into, array + (size_t)index * ENOSE_SIZEOF_STRENGTH, ENOSE_SIZEOF_STRENGTH);
-}
 
 #define ENOSE_SIZEOF_SLIDING_SETTINGS 44u
 typedef struct {
@@ -389,11 +304,6 @@ typedef struct {
     uint8_t confirm; /* readings that change the alarm */
 } enose_sliding_settings_t;
 
-static inline void enose_read_sliding_settings(enose_sliding_settings_t *into, const uint8_t *array, uint8_t index)
-{
-    enose_flash_copy(into, array + (size_t)index * ENOSE_SIZEOF_SLIDING_SETTINGS, ENOSE_SIZEOF_SLIDING_SETTINGS);
-}
-
 #define ENOSE_SIZEOF_LEVEL 12u
 typedef struct {
     int32_t air; /* the training data's clean air */
@@ -403,20 +313,10 @@ typedef struct {
     uint8_t watched; /* it counts towards the excess */
 } enose_level_t;
 
-static inline void enose_read_level(enose_level_t *into, const uint8_t *array, uint8_t index)
-{
-    enose_flash_copy(into, array + (size_t)index * ENOSE_SIZEOF_LEVEL, ENOSE_SIZEOF_LEVEL);
-}
-
 #define ENOSE_SIZEOF_LOGARITHMS 2u
 typedef struct {
     uint16_t knee; /* under which they are linear */
 } enose_logarithms_t;
-
-static inline void enose_read_logarithms(enose_logarithms_t *into, const uint8_t *array, uint8_t index)
-{
-    enose_flash_copy(into, array + (size_t)index * ENOSE_SIZEOF_LOGARITHMS, ENOSE_SIZEOF_LOGARITHMS);
-}
 
 #define ENOSE_SIZEOF_MAP 7u
 typedef struct {
@@ -427,11 +327,6 @@ typedef struct {
     uint8_t shift; /* from a sum to an output */
 } enose_map_t;
 
-static inline void enose_read_map(enose_map_t *into, const uint8_t *array, uint8_t index)
-{
-    enose_flash_copy(into, array + (size_t)index * ENOSE_SIZEOF_MAP, ENOSE_SIZEOF_MAP);
-}
-
 #define ENOSE_SIZEOF_SPACE 7u
 typedef struct {
     int32_t reach; /* the squared distance from its centre within which most of a class lies */
@@ -439,11 +334,6 @@ typedef struct {
     uint8_t capacity; /* examples that a unit keeps */
     uint8_t doubt_limit; /* at which a unit is stale */
 } enose_space_t;
-
-static inline void enose_read_space(enose_space_t *into, const uint8_t *array, uint8_t index)
-{
-    enose_flash_copy(into, array + (size_t)index * ENOSE_SIZEOF_SPACE, ENOSE_SIZEOF_SPACE);
-}
 
 #define ENOSE_SIZEOF_AMOUNTS 4u
 typedef struct {
@@ -453,11 +343,6 @@ typedef struct {
     uint8_t decimals; /* an amount is in steps of 10 to the minus this of a ppm */
 } enose_amounts_t;
 
-static inline void enose_read_amounts(enose_amounts_t *into, const uint8_t *array, uint8_t index)
-{
-    enose_flash_copy(into, array + (size_t)index * ENOSE_SIZEOF_AMOUNTS, ENOSE_SIZEOF_AMOUNTS);
-}
-
 #define ENOSE_SIZEOF_QUANTITY 6u
 typedef struct {
     int16_t least; /* the exponent of the lowest trained level */
@@ -466,20 +351,10 @@ typedef struct {
     uint8_t gas; /* the class whose gas it is of */
 } enose_quantity_t;
 
-static inline void enose_read_quantity(enose_quantity_t *into, const uint8_t *array, uint8_t index)
-{
-    enose_flash_copy(into, array + (size_t)index * ENOSE_SIZEOF_QUANTITY, ENOSE_SIZEOF_QUANTITY);
-}
-
 #define ENOSE_SIZEOF_ALARM_LEVELS 8u
 typedef struct {
     int32_t strong_excess; /* from which a steady unknown reading alarms */
     int32_t over_excess; /* from which any reading does */
 } enose_alarm_levels_t;
-
-static inline void enose_read_alarm_levels(enose_alarm_levels_t *into, const uint8_t *array, uint8_t index)
-{
-    enose_flash_copy(into, array + (size_t)index * ENOSE_SIZEOF_ALARM_LEVELS, ENOSE_SIZEOF_ALARM_LEVELS);
-}
 
 #endif

@@ -14,14 +14,14 @@ int32_t enose_levels_of(int32_t sum, uint16_t rows, int32_t bias)
     return enose_log2(mean < 1 ? 1u : (uint32_t)mean);
 }
 
-int16_t enose_levels_compress(int16_t response, uint16_t knee)
+int16_t enose_levels_compress(int16_t response, enose_knee_t knee)
 {
-    if (knee == 0) {
+    if (knee.size == 0) {
         return response;
     }
     const uint16_t size = enose_size(response);
     const uint16_t linear = (uint16_t)(size - size / 8);
-    const int16_t column = enose_saturate((enose_logarithm_over(size, knee) + linear) >> 1);
+    const int16_t column = enose_saturate(((int32_t)enose_logarithm_over(response, knee) + linear) >> 1);
     return response < 0 ? (int16_t)-column : column;
 }
 

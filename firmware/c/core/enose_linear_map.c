@@ -5,14 +5,11 @@
 
 #if ENOSE_WITH_MAPS
 
-#define WORD_OF(map, field) enose_flash_word((map) + offsetof(enose_map_t, field), 0)
-#define BYTE_OF(map, field) enose_flash_byte((map) + offsetof(enose_map_t, field))
-
 ENOSE_ONE_COPY const uint8_t *enose_linear_map_after(const uint8_t *map, uint8_t count)
 {
     for (; count; count--) {
-        const uint16_t inputs = WORD_OF(map, inputs);
-        const uint8_t outputs = BYTE_OF(map, outputs);
+        const uint16_t inputs = enose_map_inputs_of(map);
+        const uint8_t outputs = enose_map_outputs_of(map);
 
         map += ENOSE_MAPS_END(inputs, outputs);
     }
@@ -22,21 +19,21 @@ ENOSE_ONE_COPY const uint8_t *enose_linear_map_after(const uint8_t *map, uint8_t
 ENOSE_ONE_COPY uint8_t enose_linear_map_apply(const uint8_t *map, const int16_t *columns, int16_t limit,
                                               int32_t *outputs)
 {
-    const uint8_t count = BYTE_OF(map, outputs);
-    const uint8_t *biases = map + ENOSE_MAPS_BIASES_AT(WORD_OF(map, inputs));
-    const uint8_t *weight = biases + count * sizeof *outputs;
-    int32_t *const end = outputs + count;
+    const uint8_t count = enose_map_outputs_of(map);
+    const uint8_t *biases = map + ENOSE_MAPS_BIASES_AT(enose_map_inputs_of(map));
+    const uint8_t *weights = biases + count * sizeof *outputs;
+    const int32_t *const end = outputs + count;
+    const enose_knee_t knee = enose_knee(enose_map_knee_of(map));
 
     enose_flash_copy(outputs, biases, count * sizeof *outputs);
     for (const uint8_t *slot = map + ENOSE_MAPS_SLOTS_AT; slot != biases; slot += sizeof(uint16_t)) {
-        const int16_t input = enose_logarithm_of_column(columns[enose_flash_word(slot, 0)], WORD_OF(map, knee));
+        const int16_t input = enose_logarithm_of_column(columns[enose_flash_word(slot, 0)], knee);
 
-        for (int32_t *sum = outputs; sum != end; sum++, weight += sizeof(int16_t)) {
-            enose_add_product(sum, input, (int16_t)enose_flash_word(weight, 0), BYTE_OF(map, product_shift));
-        }
+        enose_add_products(outputs, weights, input, sizeof(int16_t), enose_map_product_shift_of(map), end);
+        weights += count * sizeof(int16_t);
     }
     for (; outputs != end; outputs++) {
-        *outputs = enose_clamp(enose_shift_down(*outputs, BYTE_OF(map, shift)), limit);
+        *outputs = enose_clamp(enose_shift_down_from(outputs, enose_map_shift_of(map)), limit);
     }
     return count;
 }

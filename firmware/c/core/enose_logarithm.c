@@ -8,42 +8,24 @@
 #define POWER_ONE (1 << ENOSE_POWER_BITS)
 #define MOST_EXPONENT (30 * POWER_ONE - 1)
 
-/* Each squaring of the mantissa gives one more bit. */
-ENOSE_ONE_COPY int32_t enose_log2(uint32_t value)
+ENOSE_APART enose_knee_t enose_knee(uint16_t size)
 {
-    uint8_t octaves = MANTISSA_BITS;
+    const enose_knee_t knee = {size, size ? (uint16_t)enose_log2(size) : 0};
 
-    for (; value >= 2 * MANTISSA_ONE; value >>= 1) {
-        octaves++;
-    }
-    uint16_t mantissa = (uint16_t)value, fraction = 0;
-    for (; mantissa < MANTISSA_ONE; mantissa = (uint16_t)(mantissa << 1)) {
-        octaves--;
-    }
-    for (uint8_t bit = 0; bit < ENOSE_LOG_BITS; bit++) {
-        const uint16_t doubled = (uint16_t)(mantissa << 1); /* so that the square is shifted by whole bytes */
-
-        mantissa = (uint16_t)((uint32_t)doubled * doubled >> (MANTISSA_BITS + 2));
-        fraction = (uint16_t)(fraction << 1);
-        if (mantissa >= 2 * MANTISSA_ONE) {
-            mantissa >>= 1;
-            fraction++;
-        }
-    }
-    return (int32_t)((uint32_t)(uint16_t)(octaves << (ENOSE_LOG_BITS - 8)) << 8 | fraction);
+    return knee;
 }
 
-ENOSE_APART int32_t enose_logarithm_over(uint16_t size, uint16_t knee)
+ENOSE_APART uint16_t enose_logarithm_over(int16_t column, enose_knee_t knee)
 {
-    return enose_log2((uint32_t)size + knee) - enose_log2(knee);
+    return (uint16_t)((uint16_t)enose_log2((uint32_t)enose_size(column) + knee.size) - knee.logarithm);
 }
 
-ENOSE_APART int16_t enose_logarithm_of_column(int16_t column, uint16_t knee)
+ENOSE_APART int16_t enose_logarithm_of_column(int16_t column, enose_knee_t knee)
 {
-    if (knee == 0) {
+    if (knee.size == 0) {
         return column;
     }
-    const int16_t size = (int16_t)(enose_logarithm_over(enose_size(column), knee) >> 1);
+    const int16_t size = (int16_t)(enose_logarithm_over(column, knee) >> 1);
     return column < 0 ? (int16_t)-size : size;
 }
 

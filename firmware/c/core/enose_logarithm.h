@@ -4,17 +4,20 @@
 
 #include "enose_integer.h"
 
-#define ENOSE_LOG_BITS 12
 #define ENOSE_POWER_BITS 10
 
-/* In 4096ths, of a whole number from 1 up. */
-int32_t enose_log2(uint32_t value);
+/* Below it, logarithms are close to linear. It is made once for many columns. */
+typedef struct {
+    uint16_t size, logarithm;
+} enose_knee_t;
 
-/* log2(size + knee) - log2(knee), which is close to linear below the knee. */
-int32_t enose_logarithm_over(uint16_t size, uint16_t knee);
+enose_knee_t enose_knee(uint16_t size);
+
+/* log2(|column| + knee) - log2(knee). */
+uint16_t enose_logarithm_over(int16_t column, enose_knee_t knee);
 
 /* In 2048ths, with the column's sign. A knee of 0 leaves it as it is. */
-int16_t enose_logarithm_of_column(int16_t column, uint16_t knee);
+int16_t enose_logarithm_of_column(int16_t column, enose_knee_t knee);
 
 /* 2 to the power of so many 1024ths, which are held within 0 and just under 30 octaves. */
 int32_t enose_power(int32_t exponent);

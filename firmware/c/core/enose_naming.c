@@ -16,11 +16,11 @@ ENOSE_ONE_COPY bool enose_naming_finish_stage(enose_naming_t *naming, bool lenie
     const uint8_t stage = scorer->stage;
 
     enose_scorer_finish_stage(scorer, answer->scores);
-    answer->outputs = scorer->stages.outputs;
+    answer->outputs = enose_stages_outputs_of(scorer->section);
     answer->known = enose_venn_place(naming->venn, stage, answer) &&
                     enose_unknown_is_near(naming->unknown, stage, scorer, answer->best, lenient);
     naming->recognised |= answer->known;
-    if (!answer->known && scorer->stage < scorer->stages.count) {
+    if (!answer->known && scorer->stage < enose_scorer_stages(scorer)) {
         return false;
     }
     enose_venn_count(naming->venn, answer);

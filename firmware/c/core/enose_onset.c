@@ -5,22 +5,23 @@
 #define RELATIVE_BITS 11
 
 /* Thresholds and motion are in sixteenths of a unit of signal. */
-static int32_t threshold(const enose_channel_t *channel, const enose_baseline_t *baseline)
+static int32_t threshold(const uint8_t *channel, const enose_baseline_t *baseline)
 {
-    const int32_t relative = enose_times(enose_baseline_whole(baseline->slow), channel->relative);
+    const int32_t relative = enose_times(enose_baseline_whole(&baseline->slow), enose_channel_relative_of(channel));
 
-    return enose_shift_down(enose_abs(relative), RELATIVE_BITS) + channel->floor;
+    return enose_shift_down(enose_abs(relative), RELATIVE_BITS) + enose_channel_floor_of(channel);
 }
 
-bool enose_onset_vote(enose_votes_t *votes, const enose_channel_t *channel, const enose_baseline_t *baseline,
+bool enose_onset_vote(enose_votes_t *votes, const uint8_t *channel, const enose_baseline_t *baseline,
                       bool recovering)
 {
+    const int8_t direction = enose_channel_direction_of(channel);
     int32_t from_air = enose_baseline_above(baseline, baseline->air);
 
     votes->distance += enose_abs(from_air);
     const int32_t limit = threshold(channel, baseline);
-    int32_t moved = enose_shift_down(baseline->fast - baseline->slow, ENOSE_AVERAGE_BITS - 4);
-    if (channel->direction ? channel->direction < 0 : moved <= 0) {
+    int32_t moved = enose_shift_down(enose_lead(&baseline->fast, &baseline->slow), ENOSE_AVERAGE_BITS - 4);
+    if (direction ? direction < 0 : moved <= 0) {
         moved = -moved;
         from_air = -from_air;
     }
@@ -29,7 +30,7 @@ bool enose_onset_vote(enose_votes_t *votes, const enose_channel_t *channel, cons
     }
     votes->stirring++;
     /* Where gases move a channel either way, only its heading tells a recovery from an onset. */
-    const bool returning = recovering && channel->direction == 0 && 16 * from_air <= limit;
+    const bool returning = recovering && direction == 0 && 16 * from_air <= limit;
     if (moved > limit && !returning) {
         votes->over++;
     }

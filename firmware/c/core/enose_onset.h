@@ -14,7 +14,7 @@ typedef struct {
 } enose_votes_t;
 
 /* Adds one channel to `votes`. True if it is calm. */
-bool enose_onset_vote(enose_votes_t *votes, const enose_channel_t *channel, const enose_baseline_t *baseline,
+bool enose_onset_vote(enose_votes_t *votes, const uint8_t *channel, const enose_baseline_t *baseline,
                       bool recovering);
 
 #endif

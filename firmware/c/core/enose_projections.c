@@ -4,80 +4,60 @@
 
 #if ENOSE_WITH_PROJECTIONS
 
-#define RECORD_AT(stage, field) ((stage)->at + offsetof(enose_projection_t, field))
-
-/* One stage's place in flash, and its sums. Its record is read a field at a time, since every column needs it. */
-typedef struct {
-    const uint8_t *at;
-    int32_t *sums;
-} stage_t;
-
-static uint16_t count_sums(const stage_t *stage)
+static ENOSE_APART enose_projections_t later(enose_projections_t projections, uint8_t stages)
 {
-    return enose_flash_word(RECORD_AT(stage, sums), 0);
+    for (; stages; stages--) {
+        const uint8_t *at = projections.at;
+        const uint16_t sums = enose_projection_sums_of(at), columns = enose_projection_columns_of(at);
+
+        projections.at += ENOSE_PROJECTIONS_END(sums, columns, enose_projection_weight_bytes_of(at));
+        projections.sums += sums;
+    }
+    return projections;
 }
 
-static void next_stage(stage_t *stage)
+void enose_projections_start(enose_projections_t projections, uint8_t stages)
 {
-    const uint16_t sums = count_sums(stage), columns = enose_flash_word(RECORD_AT(stage, columns), 0);
+    while (stages--) {
+        const enose_projections_t each = later(projections, stages);
 
-    stage->at += ENOSE_PROJECTIONS_END(sums, columns, enose_flash_byte(RECORD_AT(stage, weight_bytes)));
-    stage->sums += sums;
-}
-
-void enose_projections_start(enose_projections_t *projections, uint8_t stages)
-{
-    for (stage_t stage = {projections->section, projections->sums}; stages; stages--, next_stage(&stage)) {
-        enose_flash_copy(stage.sums, stage.at + ENOSE_PROJECTIONS_BIASES_AT, count_sums(&stage) * sizeof *stage.sums);
+        enose_flash_copy(each.sums, each.at + ENOSE_PROJECTIONS_BIASES_AT,
+                         enose_projection_sums_of(each.at) * sizeof *each.sums);
     }
 }
 
-static void add_column(const stage_t *stage, uint16_t column, int16_t value)
+void enose_projections_add(enose_projections_t projections, uint8_t next, uint8_t stages, uint16_t column,
+                           int16_t value)
 {
-    const uint16_t sums = count_sums(stage), columns = enose_flash_word(RECORD_AT(stage, columns), 0);
+    for (uint8_t stage = 0; stage < stages; stage++) {
+        const uint16_t sums = enose_projection_sums_of(projections.at);
+        const uint16_t columns = enose_projection_columns_of(projections.at);
+        const uint8_t width = enose_projection_weight_bytes_of(projections.at);
+        const uint8_t *shifts = projections.at + ENOSE_PROJECTIONS_SHIFTS_AT(sums), *weights = shifts + columns;
+        const size_t column_bytes = (size_t)sums * width;
 
-    if (column >= columns) {
-        return;
-    }
-    const uint8_t *shifts = stage->at + ENOSE_PROJECTIONS_SHIFTS_AT(sums);
-    const uint8_t shift = enose_flash_byte(shifts + column), bytes = enose_flash_byte(RECORD_AT(stage, weight_bytes));
-    const uint8_t *at = shifts + columns + (size_t)column * sums * bytes;
-
-    for (int32_t *sum = stage->sums, *end = sum + sums; sum != end; sum++, at += bytes) {
-        const int16_t weight = bytes == 2 ? (int16_t)enose_flash_word(at, 0) : (int16_t)(int8_t)enose_flash_byte(at);
-        enose_add_product(sum, value, weight, shift);
-    }
-}
-
-ENOSE_APART void enose_projections_add(enose_projections_t *projections, uint8_t stages, uint16_t column, int16_t value)
-{
-    for (stage_t stage = {projections->section, projections->sums};; next_stage(&stage)) {
-        add_column(&stage, column, value);
-        if (--stages == 0) {
-            return;
+        if (stage >= next) {
+            enose_add_products(projections.sums, weights + column * column_bytes, value, width,
+                               enose_flash_byte(shifts + column), projections.sums + sums);
         }
+        projections.at = weights + columns * column_bytes;
+        projections.sums += sums;
     }
 }
 
 /* A class scores as its best prototype. Its feature is that score less its best rival's. */
-void enose_projections_finish(enose_projections_t *projections, uint8_t index, uint8_t classes, int16_t *features)
+void enose_projections_finish(enose_projections_t projections, uint8_t stage, uint8_t classes, int16_t *features)
 {
-    stage_t stage = {projections->section, projections->sums};
+    const enose_projections_t own = later(projections, stage);
+    const uint8_t each = enose_projection_prototypes_of(own.at), shift = enose_projection_margin_shift_of(own.at);
+    int32_t *scores = own.sums; /* each takes the place of a sum that has been read already */
 
-    for (; index; index--) {
-        next_stage(&stage);
-    }
-    const uint8_t each = enose_flash_byte(RECORD_AT(&stage, prototypes));
-    const uint8_t margin_shift = enose_flash_byte(RECORD_AT(&stage, margin_shift));
-    int32_t *scores = stage.sums; /* each takes the place of a sum that has been read already */
-    const int32_t *prototypes = stage.sums;
-    for (uint8_t k = 0; k < classes; k++, prototypes += each) {
-        scores[k] = *enose_highest(prototypes, each, NULL);
+    for (uint8_t k = 0; each > 1 && k < classes; k++) {
+        scores[k] = *enose_highest(own.sums + (size_t)k * each, each, NULL);
     }
     const int32_t *first = enose_highest(scores, classes, NULL), *second = enose_highest(scores, classes, first);
-    for (uint8_t k = 0; k < classes; k++) {
-        const int32_t *rival = &scores[k] == first ? second : first;
-        features[k] = enose_saturate(enose_shift_down(scores[k] - *rival, margin_shift));
+    for (; classes; classes--, scores++) {
+        *features++ = enose_saturate(enose_shift_down(enose_lead(scores, scores == first ? second : first), shift));
     }
 }
 

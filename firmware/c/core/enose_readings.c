@@ -16,7 +16,7 @@
 
 static ENOSE_APART int32_t trained_air(const enose_sliding_t *sliding, uint8_t c)
 {
-    return (int32_t)enose_flash_long(enose_sliding_channel(sliding, c) + offsetof(enose_level_t, air));
+    return enose_level_air_of(enose_sliding_channel(sliding, c));
 }
 
 static int16_t air_offset(const enose_readings_t *readings, const enose_sliding_t *sliding, uint8_t c)

@@ -6,11 +6,10 @@
 
 void enose_row_step(const enose_image_t *image, const int16_t *columns, enose_heads_t *heads)
 {
-    enose_row_settings_t settings;
+    const uint16_t count = enose_row_settings_columns_of(enose_image_find(image, ENOSE_TAG_ROW, ENOSE_TAG_ROW));
 
-    enose_read_row_settings(&settings, enose_image_find(image, ENOSE_TAG_ROW, ENOSE_TAG_ROW), 0);
     enose_heads_start(heads);
-    for (uint16_t k = 0; k < settings.columns; k++) {
+    for (uint16_t k = 0; k < count; k++) {
         enose_heads_take_plain(heads, enose_saturate(columns[k]));
     }
 }

@@ -1,20 +1,20 @@
 #include "enose_scorer.h"
 
+#include <stdbool.h>
 #include <string.h>
 
 #include "enose_trees.h"
 
 /* A constant where the model has none, so that their code is left out. */
-#define has_projections(scorer) (ENOSE_WITH_PROJECTIONS && (scorer)->projections.section)
+#define has_projections(scorer) (ENOSE_WITH_PROJECTIONS && (scorer)->projections.at)
 
 void enose_scorer_open(enose_scorer_t *scorer, const enose_image_t *image, uint8_t window, int32_t *sums, int16_t *x)
 {
     scorer->section = enose_image_find(image, window, ENOSE_TAG_STAGES);
     scorer->trees = enose_image_find(image, window, ENOSE_TAG_TREES) + ENOSE_TREES_TABLE_AT;
-    scorer->projections.section = enose_image_find(image, window, ENOSE_TAG_PROJECTIONS);
+    scorer->projections.at = enose_image_find(image, window, ENOSE_TAG_PROJECTIONS);
     scorer->projections.sums = sums;
     scorer->x = x;
-    enose_read_stages(&scorer->stages, scorer->section, 0);
 }
 
 ENOSE_APART void enose_scorer_start(enose_scorer_t *scorer)
@@ -22,19 +22,20 @@ ENOSE_APART void enose_scorer_start(enose_scorer_t *scorer)
     scorer->column = scorer->kept = 0;
     scorer->stage = 0;
     if (has_projections(scorer)) {
-        enose_projections_start(&scorer->projections, scorer->stages.count);
+        enose_projections_start(scorer->projections, enose_scorer_stages(scorer));
     }
 }
 
 void enose_scorer_take(enose_scorer_t *scorer, int16_t column)
 {
-    const uint8_t *kept = scorer->section + ENOSE_STAGES_KEPT_AT(scorer->stages.count);
+    const uint8_t *kept = scorer->section + ENOSE_STAGES_KEPT_AT(enose_scorer_stages(scorer));
+    const bool has_room = scorer->kept < enose_stages_kept_of(scorer->section);
 
-    if (scorer->kept < scorer->stages.kept && enose_flash_word(kept, scorer->kept) == scorer->column) {
+    if (has_room && enose_flash_word(kept, scorer->kept) == scorer->column) {
         scorer->x[scorer->kept++] = column;
     }
     if (has_projections(scorer)) {
-        enose_projections_add(&scorer->projections, scorer->stages.count, scorer->column, column);
+        enose_projections_add(scorer->projections, scorer->stage, enose_scorer_stages(scorer), scorer->column, column);
     }
     scorer->column++;
 }
@@ -43,19 +44,24 @@ uint16_t enose_scorer_stage_rows(const enose_scorer_t *scorer)
 {
     const uint8_t *stage = scorer->section + ENOSE_STAGES_STAGES_AT + (size_t)scorer->stage * ENOSE_SIZEOF_STAGE;
 
-    return enose_flash_word(stage + offsetof(enose_stage_t, rows), 0);
+    return enose_stage_rows_of(stage);
+}
+
+int16_t *enose_scorer_features(const enose_scorer_t *scorer, uint8_t stage)
+{
+    const uint8_t *section = scorer->section;
+
+    return scorer->x + enose_stages_kept_of(section) + (size_t)stage * enose_stages_classes_of(section);
 }
 
 void enose_scorer_finish_stage(enose_scorer_t *scorer, int32_t *scores)
 {
-    const uint8_t classes = scorer->stages.classes;
-
     if (has_projections(scorer)) {
-        int16_t *features = &scorer->x[scorer->stages.kept + (uint16_t)scorer->stage * classes];
-        enose_projections_finish(&scorer->projections, scorer->stage, classes, features);
+        enose_projections_finish(scorer->projections, scorer->stage, enose_stages_classes_of(scorer->section),
+                                 enose_scorer_features(scorer, scorer->stage));
     }
     if (scorer->stage == 0) {
-        memset(scores, 0, scorer->stages.outputs * sizeof *scores);
+        memset(scores, 0, enose_stages_outputs_of(scorer->section) * sizeof *scores);
     }
     enose_trees_add(scorer->trees, scorer->stage++, scorer->x, scores);
 }

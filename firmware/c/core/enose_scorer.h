@@ -9,7 +9,6 @@ typedef struct {
     const uint8_t *section, *trees;
     enose_projections_t projections;
     int16_t *x; /* the trees' input */
-    enose_stages_t stages;
     uint16_t column, kept; /* the next column, and the next slot of `x` */
     uint8_t stage;
 } enose_scorer_t;
@@ -20,7 +19,21 @@ void enose_scorer_start(enose_scorer_t *scorer);
 void enose_scorer_take(enose_scorer_t *scorer, int16_t column);
 uint16_t enose_scorer_stage_rows(const enose_scorer_t *scorer);
 
+static inline uint8_t enose_scorer_stages(const enose_scorer_t *scorer)
+{
+    return enose_stages_count_of(scorer->section);
+}
+
+/* Where in `x` that stage's projections go. They follow the kept columns. */
+int16_t *enose_scorer_features(const enose_scorer_t *scorer, uint8_t stage);
+
 /* Adds this stage's trees to the earlier stages' `scores`, and moves on to the next. */
 void enose_scorer_finish_stage(enose_scorer_t *scorer, int32_t *scores);
+
+/* No later stage is wanted. Columns are still kept. */
+static inline void enose_scorer_stop(enose_scorer_t *scorer)
+{
+    scorer->stage = enose_scorer_stages(scorer);
+}
 
 #endif

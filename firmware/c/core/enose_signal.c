@@ -38,8 +38,8 @@ void enose_signal_convert(enose_frame_t *frame, const enose_wiring_t *wiring, co
     for (uint8_t c = 0; c < ENOSE_CHANNELS; c++) {
         const uint8_t *wire = enose_binding_wire(wiring, c);
         const int16_t code = codes[enose_binding_input(wire)];
-        const int32_t top = (int32_t)enose_flash_long(wire + offsetof(enose_wire_t, top));
-        const int32_t gain = (int32_t)enose_flash_long(wire + offsetof(enose_wire_t, gain));
+        const int32_t top = enose_wire_top_of(wire);
+        const int32_t gain = enose_wire_gain_of(wire);
         frame->signal[c] = enose_saturate(is_ohms ? ohms(top, gain, code) : scaled(top, gain, code));
     }
 }

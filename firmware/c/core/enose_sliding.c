@@ -63,8 +63,8 @@ bool enose_sliding_glance(enose_sliding_t *sliding, bool at_fault, enose_glance_
     for (uint8_t c = 0; c < ENOSE_CHANNELS; c++) {
         enose_trend_t *trend = &sliding->trends[c];
         if (!at_fault) {
-            const uint8_t *bias = enose_sliding_channel(sliding, c) + offsetof(enose_level_t, bias);
-            glance->levels[c] = enose_levels_of(trend->sum, sliding->summed, (int32_t)enose_flash_long(bias));
+            const int32_t bias = enose_level_bias_of(enose_sliding_channel(sliding, c));
+            glance->levels[c] = enose_levels_of(trend->sum, sliding->summed, bias);
             average(trend, glance->levels[c], sliding->averaging);
         }
         trend->sum = 0;
@@ -103,9 +103,11 @@ enose_motion_t enose_sliding_motion(const enose_sliding_t *sliding, const enose_
 
 void enose_sliding_give(const enose_sliding_t *sliding, const enose_glance_t *glance, enose_heads_t *heads)
 {
+    const enose_knee_t knee = enose_knee(enose_sliding_settings(sliding)->knee);
+
     enose_heads_start(heads);
     for (uint8_t c = 0; c < ENOSE_CHANNELS; c++) {
-        enose_heads_take(heads, enose_levels_compress(glance->responses[c], enose_sliding_settings(sliding)->knee));
+        enose_heads_take(heads, enose_levels_compress(glance->responses[c], knee));
 #if ENOSE_SLIDING_TREND
         const enose_trend_t *trend = &sliding->trends[c];
         enose_heads_take(heads, lead(sliding, glance, c));

@@ -62,7 +62,7 @@ const uint8_t *enose_sliding_channel(const enose_sliding_t *sliding, uint8_t c);
 
 static inline bool enose_sliding_is_watched(const uint8_t *channel)
 {
-    return enose_flash_byte(channel + offsetof(enose_level_t, watched));
+    return enose_level_watched_of(channel);
 }
 
 /* Takes a row, or NULL for one at fault. True if it ends a reading. */

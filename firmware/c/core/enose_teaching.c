@@ -117,7 +117,7 @@ ENOSE_APART void enose_teaching_see(enose_teaching_t *teaching, enose_heads_t *h
     enose_examples_locate(&own->space, scorer->x, teaching->sight.points[window]);
     teaching->sight.flags = (uint8_t)(teaching->sight.flags | ENOSE_EXAMPLE_SEEN << window);
 #if ENOSE_WITH_AMOUNTS
-    enose_amounts_estimate(&own->measuring, (uint8_t)(scorer->stages.count - 1), scorer->x);
+    enose_amounts_estimate(&own->measuring, (uint8_t)(enose_scorer_stages(scorer) - 1), scorer->x);
 #if ENOSE_WITH_SLIDING
     if (window == ENOSE_WINDOWS - 1) {
         memcpy(teaching->exponents, own->measuring.exponents, sizeof teaching->exponents);

@@ -15,26 +15,19 @@ typedef const uint8_t *enose_address_t;
 #define COUNT_AT 4
 #define OUTPUT_HEADER_BYTES 6
 
-static uint16_t rule_count(const uint8_t *output)
-{
-    return enose_flash_word(output + COUNT_AT, 0);
-}
-
-static ENOSE_ONE_COPY const uint8_t *next_output(const uint8_t *output)
-{
-    return output + OUTPUT_HEADER_BYTES + (size_t)rule_count(output) * ENOSE_RULE_BYTES;
-}
-
 void enose_trees_add(const uint8_t *table, uint8_t stage, const int16_t *x, int32_t *scores)
 {
     const uint8_t *output = table + HEADER_BYTES;
     const uint8_t outputs = enose_flash_byte(table + OUTPUTS_AT); /* its high byte is 0: a class's number is a byte */
 
-    for (unsigned earlier = (unsigned)stage * outputs; earlier; earlier--) {
-        output = next_output(output);
-    }
-    for (uint8_t left = outputs; left; left--, scores++, output = next_output(output)) {
-        enose_add(scores, (int32_t)enose_flash_long(output));
-        enose_add(scores, enose_rules_sum(output + OUTPUT_HEADER_BYTES, rule_count(output), x));
+    for (int index = -(int)stage * outputs; index < outputs; index++) {
+        const uint8_t *rules = output + OUTPUT_HEADER_BYTES;
+        const uint16_t count = enose_flash_word(output + COUNT_AT, 0);
+
+        if (index >= 0) { /* the earlier stages' are passed over */
+            enose_add(scores, (int32_t)enose_flash_long(output));
+            enose_add(scores++, enose_rules_sum(rules, count, x));
+        }
+        output = rules + (size_t)count * ENOSE_RULE_BYTES;
     }
 }

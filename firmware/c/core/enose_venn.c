@@ -1,25 +1,25 @@
 #include "enose_venn.h"
 
+#include "enose_fields.h"
 #include "enose_integer.h"
-#include "enose_layout.h"
 
 /* Sets `best`, and returns its gap. One score stands for the second of two classes. */
 static int32_t rank(enose_answer_t *answer, uint8_t count)
 {
     const int32_t *scores = answer->scores;
 
-    if (count == 1) {
+    if (ENOSE_CLASSES <= 2 && count == 1) {
         answer->best = *scores > 0;
         return enose_abs(*scores);
     }
     const int32_t *first = enose_highest(scores, count, NULL), *second = enose_highest(scores, count, first);
     answer->best = (uint8_t)(first - scores);
-    return *first - *second;
+    return enose_lead(first, second);
 }
 
 static uint8_t count_categories(const uint8_t *section)
 {
-    return enose_flash_byte(section + offsetof(enose_venn_t, categories));
+    return enose_venn_categories_of(section);
 }
 
 static const uint8_t *category_at(const uint8_t *section, uint8_t index)
@@ -39,7 +39,7 @@ bool enose_venn_place(const uint8_t *section, uint8_t stage, enose_answer_t *ans
     for (; reached < enose_flash_byte(count); reached++) {
         const uint8_t *category = category_at(section, (uint8_t)(first + reached));
 
-        if (gap < (int32_t)enose_flash_long(category + offsetof(enose_category_t, least_gap))) {
+        if (gap < enose_category_least_gap_of(category)) {
             break;
         }
     }
@@ -58,6 +58,6 @@ void enose_venn_count(const uint8_t *section, enose_answer_t *answer)
         answer->category = (uint8_t)(count_categories(section) - 1);
     }
     const uint8_t *category = category_at(section, answer->category);
-    answer->right = enose_flash_word(category + offsetof(enose_category_t, right), 0);
-    answer->total = enose_flash_word(category + offsetof(enose_category_t, total), 0);
+    answer->right = enose_category_right_of(category);
+    answer->total = enose_category_total_of(category);
 }

@@ -50,13 +50,15 @@ static void read_settings(enose_loaded_t *loaded, const enose_image_t *image)
 {
     (void)loaded, (void)image;
 #if ENOSE_WITH_BINDING
-    enose_read_binding(&loaded->binding, enose_image_find(image, 0, ENOSE_TAG_BINDING), 0);
+    memcpy(&loaded->binding, enose_image_find(image, 0, ENOSE_TAG_BINDING), ENOSE_SIZEOF_BINDING);
 #endif
 #if ENOSE_WITH_EXPOSURE
-    enose_read_exposure_settings(&loaded->exposure, enose_image_find(image, ENOSE_TAG_EXPOSURE, ENOSE_TAG_EXPOSURE), 0);
+    memcpy(&loaded->exposure, enose_image_find(image, ENOSE_TAG_EXPOSURE, ENOSE_TAG_EXPOSURE),
+           ENOSE_SIZEOF_EXPOSURE_SETTINGS);
 #endif
 #if ENOSE_WITH_SLIDING
-    enose_read_sliding_settings(&loaded->sliding, enose_image_find(image, ENOSE_TAG_SLIDING, ENOSE_TAG_SLIDING), 0);
+    memcpy(&loaded->sliding, enose_image_find(image, ENOSE_TAG_SLIDING, ENOSE_TAG_SLIDING),
+           ENOSE_SIZEOF_SLIDING_SETTINGS);
 #endif
 }
 

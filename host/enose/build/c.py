@@ -53,7 +53,7 @@ def runtime_files(model: Model | None, board: Board) -> dict[str, str]:
     if model is None:
         del sources["enose_store.c"], sources["enose_keeper.c"], sources["enose_keeper.h"]
         del sources["enose_round.c"]
-        return sources | {"enose_flash.h": firmware_sources("core")["enose_flash.h"]}
+        return sources | {name: firmware_sources("core")[name] for name in ("enose_flash.h", "enose_flash.c")}
     return sources | c_sources(model)
 
 

@@ -14,5 +14,5 @@ def c_sources(model: Model) -> dict[str, str]:
     }
     image = model.image
     return runtime | render_device_model(
-        image.titled(), image.defines, model.classes, model.training.simulated
+        image.titled(), image.defines | image.uniform, model.classes, model.training.simulated
     )

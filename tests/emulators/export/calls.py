@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from elftools.elf.constants import SH_FLAGS
+from elftools.elf.elffile import ELFFile
 
 
 @dataclass(frozen=True)
@@ -22,3 +23,10 @@ def section_sizes(elf):
     loaded = [section for section in elf.iter_sections() if section["sh_flags"] & SH_FLAGS.SHF_ALLOC]
     flash = sum(section["sh_size"] for section in loaded if section["sh_type"] != "SHT_NOBITS")
     return flash, sum(section["sh_size"] for section in loaded if section["sh_flags"] & SH_FLAGS.SHF_WRITE)
+
+
+def symbols(program):
+    """An ELF file's addresses, by name."""
+    with program.open("rb") as file:
+        table = ELFFile(file).get_section_by_name(".symtab")
+        return {symbol.name: symbol["st_value"] for symbol in table.iter_symbols()}

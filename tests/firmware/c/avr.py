@@ -10,10 +10,12 @@ from enose.build.intel_hex import hex_to_flash
 from enose.emulators.atmega import Atmega
 from enose.link.messages import parse_line
 from enose_codegen.folder import write_folder
+from tests.emulators.export.calls import symbols
 from tests.firmware.c.rig import as_line, of, outcomes, parse
 from tests.support import ROOT, tool
 
 PAINT = 0xC5
+RAM_IN_ELF = 0x800000
 
 
 def switch_on(board, flash, eeprom=None):
@@ -29,6 +31,19 @@ def switch_on(board, flash, eeprom=None):
 
 def spare_ram(chip):
     return max(map(len, re.findall(bytes([PAINT]) + b"+", bytes(chip.data))))
+
+
+def ram_addresses(program):
+    """Of a program's variables, by name."""
+    return {name: address - RAM_IN_ELF for name, address in symbols(program).items()}
+
+
+def ask(chip, addresses, variable, data):
+    """For a test program that works on `variable` whenever its byte `waiting` is set, and then clears that."""
+    chip.data[addresses[variable] : addresses[variable] + len(data)] = data
+    chip.data[addresses["waiting"]] = 1
+    while chip.data[addresses["waiting"]]:
+        chip.run(0.0002)
 
 
 def talk(chip, text="", seconds=0.0):

@@ -56,7 +56,7 @@ int main(void) { enose_image_t image; if (enose_image_open(&image, enose_model))
   for (uint8_t k = 0; k < ENOSE_CLASSES; k++) printf("%s|", (const char *)enose_image_class(&image, k)); }"""
     for name, text in {**c_sources(model), "main.c": program}.items():
         (tmp_path / name).write_text(text)
-    sources = ["main.c", "enose_crc.c", "enose_image.c", "enose_model.c"]
+    sources = ["main.c", "enose_crc.c", "enose_flash.c", "enose_image.c", "enose_model.c"]
     subprocess.run([tool("gcc"), *sources], cwd=tmp_path, check=True)
     write_runtime(model, tmp_path)
     script = "from enose.image import Image; print(*Image(open('model.bin', 'rb').read()).classes, '', sep='|', end='')"

@@ -1,7 +1,7 @@
 """Pack a model and its binding as layout.py declares."""
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import singledispatch
 from types import SimpleNamespace as Values
@@ -10,8 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from enose.model.image import layout
-from enose.model.image.declaration import I8, I16, Section
+from enose.model.image.declaration import I8, I16, Record, Section
 from enose.model.image.sizes import RECORD_FRAME_BYTES, Buffers, c_defines, opening_bytes, working_bytes
+from enose.model.image.uniform import uniform_defines
 from enose.pipeline import venn
 from enose.pipeline.binding import Binding
 from enose.pipeline.exposure import ExposureWindow
@@ -35,13 +36,17 @@ class Part(NamedTuple):
 
 @dataclass(frozen=True)
 class Image:
-    """`opening` is the header and the directory. `defines` are what the C runtime is compiled with."""
+    """`opening` is the header and the directory. `defines` are what the C runtime is compiled with.
+
+    So are those of `uniform`, unless it is to run other models too.
+    """
 
     opening: bytes
     parts: tuple[Part, ...]
     hash: str
     defines: dict[str, int]
     ram_bytes: int
+    uniform: dict[str, int]
 
     @property
     def stored_bytes(self) -> int:
@@ -133,7 +138,33 @@ def pack_image(
         **trees[0].c_defines,
         **_settings_defines(parts),
     }
-    return Image(opening, tuple(parts), f"{model_hash:08x}", defines, working_bytes(buffers))
+    uniform = uniform_defines(_records(parts, lanes, binding))
+    return Image(opening, tuple(parts), f"{model_hash:08x}", defines, working_bytes(buffers), uniform)
+
+
+def _records(
+    parts: Sequence[Part], lanes: Sequence[Lane], binding: Binding
+) -> Iterator[tuple[Record, bytes]]:
+    """Each kind that is yielded at all must be yielded whole."""
+    for section, _, data in parts:
+        if section.record and not section.each_stage and section.record not in layout.SETTINGS_RECORDS:
+            yield section.record, data[: section.record.size]
+    if lanes[0].window.reads == "recordings":
+        yield layout.WIRE, layout.WIRE.pack_each(binding)
+    for window, classifier, *_ in lanes:
+        stages, maps = classifier.stages, _maps(classifier)
+        if isinstance(window, ExposureWindow):
+            yield layout.CHANNEL, layout.CHANNEL.pack_each(window)
+        if isinstance(window, SlidingWindow):
+            yield layout.LEVEL, layout.LEVEL.pack_each(window)
+            maps += [window.gate.days] if window.gate.days else []
+        for record, each in (
+            (layout.PROJECTIONS.record, [stage.projection for stage in stages if stage.projection]),
+            (layout.UNKNOWN.record, [stage.unknown for stage in stages]),
+            (layout.MAPS.record, maps),
+        ):
+            assert record is not None
+            yield record, record.pack_each(each)
 
 
 def _heads_defines(lanes: Sequence[Lane]) -> dict[str, int]:
@@ -151,9 +182,8 @@ def _heads_defines(lanes: Sequence[Lane]) -> dict[str, int]:
 def _settings_defines(parts: Sequence[Part]) -> dict[str, int]:
     """The records that the C runtime takes as constants, so that what a model does not use costs no code."""
     defines = {}
-    constant = (layout.BINDING, layout.EXPOSURE, layout.SLIDING, layout.LOGARITHMS, layout.ALARM_LEVELS)
     for section, _, data in parts:
-        if section.record and section in constant:
+        if section.record and section.record in layout.SETTINGS_RECORDS:
             for name, value in section.record.unpack(data).items():
                 defines[f"ENOSE_{section.name}_{name}".upper()] = value
     return defines

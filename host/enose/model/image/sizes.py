@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from enose.model.image import layout
 from enose.pipeline.exposure import ExposureWindow
+from enose.pipeline.row import RowWindow
 from enose.pipeline.sliding import SlidingWindow
 from enose.pipeline.window import Window
 from enose_codegen.pack import table_bytes
@@ -34,6 +35,12 @@ class Buffers:
         return isinstance(self.window, SlidingWindow)
 
     @property
+    def takes_logarithms(self) -> bool:
+        if isinstance(self.window, ExposureWindow):
+            return self.window.features.knee > 0
+        return isinstance(self.window, RowWindow) and self.window.knee > 0
+
+    @property
     def sums_length(self) -> int:
         """A reading's sums also hold each row, and how far the air is from that of another day."""
         days = self.window.gate.days if isinstance(self.window, SlidingWindow) else None
@@ -42,7 +49,7 @@ class Buffers:
 
     def own_bytes(self) -> int:
         """Of the window, its heads and their buffers, on a 32-bit chip."""
-        scorer = _in_words(5 * _POINTER + layout.STAGES.size(stages=0, kept=0) + 2 * _HALF + 1)
+        scorer = _in_words(5 * _POINTER + 2 * _HALF + 1)
         naming = scorer + _in_words(2 * _POINTER + 1)
         heads = naming + _WORD * self.sums_length + _in_words(_HALF * self.slots)
         channels = self.window.channels
@@ -50,7 +57,7 @@ class Buffers:
             summary = self.window.features.kind == "summary"
             baseline = 2 * _WORD + 2 * _HALF
             features = _in_words(4 * _WORD + 7 * _HALF) if summary else _WORD
-            progress = _POINTER * (1 + summary) + _in_words(2 * _WORD + _HALF + 3)
+            progress = _POINTER * (1 + summary) + _in_words(2 * _WORD + 2 * _HALF + 3)
             return heads + progress + channels * (baseline + features)
         if isinstance(self.window, SlidingWindow):
             trends = _WORD * (2 + self.window.trend) * channels
@@ -119,9 +126,10 @@ def working_bytes(buffers: Sequence[Buffers]) -> int:
     reading = _in_words(_WORD + 3) + answer if slides else 0
     windows = sum(each.own_bytes() for each in buffers)
     measuring = len(buffers) * _in_words(4 * _POINTER + 1) if measures else 0
+    knees = len(buffers) * 2 * _HALF if buffers[0].takes_logarithms else 0
     teaching = _teaching_bytes(buffers) if teaches else 0
     unit = _in_words(sizes["ENOSE_UNIT_BYTES"])
-    total = image_and_alarm + row_and_state + answer + reading + windows + measuring + teaching + unit
+    total = image_and_alarm + row_and_state + answer + reading + windows + knees + measuring + teaching + unit
     if not channels:
         return total
     binding = _POINTER
