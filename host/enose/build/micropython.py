@@ -37,13 +37,17 @@ def device_files(model: Model | None, board: Board) -> dict[str, bytes]:
     for source in sorted((SOURCES / "enose").iterdir(), key=lambda source: source.name):
         if source.name.endswith(".py") and source.name not in _unused_modules(board):
             found[f"enose/{source.name}"] = source.read_bytes()
-    found["enose/loops_viper.py"] = re.sub(
-        rb"(?m)^def ", rb"@micropython.viper\ndef ", found["enose/loops.py"]
-    )
+    found |= viper_loops()
     found["enose/board.py"] = _board_module(model, board).encode()
     if model is not None:
         found[MODEL_FILE] = model.image.data
     return found
+
+
+def viper_loops() -> dict[str, bytes]:
+    """The runtime's inner loops, each marked to be compiled to machine code. Its native.py chooses between the two."""
+    plain = (SOURCES / "enose" / "loops.py").read_bytes()
+    return {"enose/loops_viper.py": re.sub(rb"(?m)^def ", rb"@micropython.viper\ndef ", plain)}
 
 
 def project_files(model: Model | None, board: Board) -> dict[str, str | bytes]:

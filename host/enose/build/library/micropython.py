@@ -2,7 +2,7 @@
 
 from modulefinder import ModuleFinder
 
-from enose.build.micropython import SOURCES
+from enose.build.micropython import SOURCES, viper_loops
 
 _INTERFACE = ("library.py", "model_file.py")
 
@@ -10,7 +10,7 @@ _INTERFACE = ("library.py", "model_file.py")
 def library_files() -> dict[str, bytes]:
     """By relative path: the interface, the part of the runtime that it imports, and an example."""
     own, finder = SOURCES / "library", ModuleFinder([str(SOURCES)])
-    files = {"example.py": (own / "example.py").read_bytes()}
+    files = {"example.py": (own / "example.py").read_bytes(), **viper_loops()}
     for file in _INTERFACE:
         files[f"enose/{file}"] = (own / file).read_bytes()
         finder.run_script(str(own / file))
