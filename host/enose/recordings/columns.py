@@ -88,7 +88,7 @@ def find_columns(sheet: Sheet, options: ReadOptions, table: bool) -> Columns:
         found = ", ".join(f"{sheet.title(column)} ({role})" for column, role in enumerate(roles))
         raise EnoseError(f"{sheet.path}: no column is a sensor: {found}. Name the sensors with --channels.")
     chosen = tuple(names[column] or sheet.title(column) for column in sensors)
-    _check_names(sheet, chosen, label)
+    _check_names(sheet, chosen)
     named = all(sheet.names[column] for column in sensors)
     return Columns(roles, sensors, chosen, named, time, options.time_unit or time_unit, step, label, group)
 
@@ -256,9 +256,8 @@ def _chosen(sheet: Sheet, names: list[str], channels: Sequence[str]) -> list[int
     return chosen
 
 
-def _check_names(sheet: Sheet, names: Sequence[str], label: int | None) -> None:
-    labels = sorted(set(sheet.words[label].tolist())) if label in sheet.words else ()
-    for text in (*names, *labels, sheet.meta.get("label", ""), sheet.meta.get("group", "")):
+def _check_names(sheet: Sheet, names: Sequence[str]) -> None:
+    for text in (*names, sheet.meta.get("label", ""), sheet.meta.get("group", "")):
         require_decoded(text, sheet.path)
     seen = set()
     for name in names:

@@ -15,6 +15,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
+import numpy as np
+
 from enose.base.errors import EnoseError
 from enose.base.text import decode, name_of
 from enose.recordings.json_rows import holds_rows
@@ -182,7 +184,8 @@ def _unpack(path: Path) -> bytes:
         stream = opener(file) if opener else file
         while block := stream.read(_BLOCK_BYTES):
             data.write(block)
-            lines += block.count(b"\n") or block.count(b"\r")
+            line_feeds = np.frombuffer(block, np.uint8) == ord("\n")  # Quicker than `count`.
+            lines += int(np.count_nonzero(line_feeds)) or block.count(b"\r")
             # The ratio so far shows a file that is far too big long before all of it is unpacked.
             hopeless = (
                 data.tell() > 2 * _BLOCK_BYTES and size and data.tell() * size > 2 * MAX_BYTES * file.tell()

@@ -18,6 +18,8 @@ _STEP_NAME = re.compile(r"heater(profile)?step(index)?")
 _ROWS_TRIED = slice(1000)
 # A sensor has settled once it has had this share of a step.
 _SETTLED_SHARE = 0.9
+# A logger that polls may give a cycle this share more rows than usual.
+_SPARE_ROWS_SHARE = 0.25
 
 
 def takes_turns(column: NDArray[np.generic]) -> bool:
@@ -119,5 +121,5 @@ def _ran_their_course(
 def cycle_times(places: NDArray[np.intp], rate_hz: float) -> Floats:
     """With no clock, the rows between two cycles show how many were lost there."""
     apart = np.diff(places)
-    periods = np.ceil(apart / np.median(apart) - (1 - _SETTLED_SHARE) / 2) if len(apart) else apart
+    periods = np.ceil(apart / np.median(apart) - _SPARE_ROWS_SHARE) if len(apart) else apart
     return np.asarray((np.r_[0, np.cumsum(periods)] / rate_hz).round(6))

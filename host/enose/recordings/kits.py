@@ -62,7 +62,8 @@ def _copy_column(sheet: Sheet, options: ReadOptions) -> int | None:
     cells = sheet.column(column)
     if column in sheet.words and SENSOR_NAME.fullmatch(key(cells[0])):
         return None
-    first = sheet.part(np.flatnonzero(cells == cells[0]), sheet.path) if cells[0] == cells[0] else sheet
+    codes, _ = pd.factorize(cells, use_na_sentinel=False)
+    first = sheet.part(np.flatnonzero(codes == 0), sheet.path)
     cycled = step_column(first, first_roles(first, table=False), options) is not None
     return column if cycled or options.sensors else None
 

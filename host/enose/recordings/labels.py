@@ -147,6 +147,8 @@ def tidy_labels(labels: Sequence[str]) -> list[str]:
 def column_labels(sheet: Sheet, column: int, table: bool) -> Texts:
     """A label for each row. A recording may give its label in the first row alone."""
     codes, distinct = pd.factorize(sheet.text(column))
+    for label in distinct:
+        require_decoded(label, sheet.path)
     labels = np.array(tidy_labels(list(distinct)), object)
     # `none` and `NA` may well be classes.
     empty = np.array([is_missing(label) and label.lower() not in ("none", "na") for label in labels])[codes]

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
+from collections.abc import Iterable
 from contextlib import suppress
 from itertools import islice, repeat
 from typing import Any
@@ -30,7 +31,7 @@ from enose.recordings.layout import (
 )
 from enose.recordings.names import fold, key, split_unit
 from enose.recordings.options import ReadOptions
-from enose.recordings.recording import FORMAT_KEY, FORMAT_VERSION, Texts
+from enose.recordings.recording import FORMAT_KEY, FORMAT_VERSION
 from enose.recordings.sheet import ARRIVALS, Sheet, tidy
 from enose.recordings.totals import drop_totals
 
@@ -38,6 +39,7 @@ from enose.recordings.totals import drop_totals
 _CHUNK_CELLS = 500_000
 # Up to here, pandas takes longer to start than NumPy takes to finish.
 _FEW_ROWS = 5000
+_WORDS_TRIED = 40
 _NO_READING = 1e30
 
 
@@ -149,6 +151,7 @@ def _parse(sheet: Sheet, units: list[str]) -> None:
     columns = range(layout.width)
     numeric = {column for column in columns if any(cells.is_figures(row[column]) for row in layout.sample)}
     parsed = [np.empty(len(sheet.rows), float if column in numeric else object) for column in columns]
+    words: list[dict[str, None]] = [{} for _ in columns]
     step = max(1, _CHUNK_CELLS // layout.width)
     for start in range(0, len(sheet.rows), step):
         chunk = slice(start, start + step)
@@ -161,20 +164,21 @@ def _parse(sheet: Sheet, units: list[str]) -> None:
                 tidied = np.array(cells.to_numbers(list(map(str, distinct)), decimal, units[column]))
             else:
                 tidied = np.array([tidy(cell) for cell in distinct], object)
+                words[column] |= dict.fromkeys(tidied[:_WORDS_TRIED])
             parsed[column][chunk] = tidied[codes]
     for column, values in enumerate(parsed):
         if column in numeric:
             values[(values >= _NO_READING) | (values <= -_NO_READING)] = np.nan
             sheet.numbers[column] = values
-        elif _holds_a_few_numbers(values):
+        elif _holds_a_few_numbers(words[column]):
             sheet.numbers[column] = np.array(cells.to_numbers(values.tolist(), decimal, ""))
         else:
             sheet.words[column] = values
 
 
-def _holds_a_few_numbers(column: Texts) -> bool:
+def _holds_a_few_numbers(distinct: Iterable[str]) -> bool:
     """A sensor that is read now and then must be refused for its holes, and not pass for text."""
-    filled = list(islice((cell for cell in pd.unique(column) if not cells.is_missing(cell)), 20))
+    filled = list(islice((cell for cell in distinct if not cells.is_missing(cell)), 20))
     return 2 * sum(map(cells.is_figures, filled)) > len(filled)
 
 
@@ -220,10 +224,10 @@ def _is_remark(row: list[str], layout: Layout) -> bool:
 
 def _sort_rows(sheet: Sheet, header: Header) -> None:
     """Take out what only looked like a row: bare separators, remarks, a repeated header."""
-    unread = np.zeros(len(sheet.rows), np.intp)
+    unread = np.zeros(len(sheet.rows), bool)
     for column in sheet.layout.valued:
         if column in sheet.numbers:
-            unread += np.isnan(sheet.numbers[column])
+            unread |= np.isnan(sheet.numbers[column])
     keep = np.ones(len(sheet.rows), bool)
     names = [key(name) for name in header.names or ()]
     for row in np.flatnonzero(unread).tolist():

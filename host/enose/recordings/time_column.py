@@ -99,11 +99,14 @@ def _outruns_sensors(sheet: Sheet, roles: list[Role], column: int) -> bool:
         return False
     top, step, from_zero = np.nanmax(values), clock.usual_step(values), starts_at_zero(values)
     whole = _is_whole(values)
-    paced = round(step, 3) >= (_LEAST_STEP_MS if whole else _LEAST_STEP_S)
+    least_step = _LEAST_STEP_MS if whole else _LEAST_STEP_S
+    paced = round(step, 3) >= least_step
     if not np.ptp(np.diff(values).round(9)):  # With no jitter to show a timer, only the step itself can.
         other_kind = all(_is_whole(each) != whole for each in others)
-        too_steep = round(step, 3) >= 10 * (_LEAST_STEP_MS if whole else _LEAST_STEP_S)
+        too_steep = round(step, 3) >= 10 * least_step
         paced = paced and _is_round(step) and (other_kind or too_steep)
+        if paced and other_kind and too_steep:
+            return True
     if not whole:
         return bool((from_zero and paced) or (lasts and top > _MOST_VOLTS))
     ticks_seconds = np.mean(np.diff(values) == 0) >= 0.5

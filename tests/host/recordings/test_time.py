@@ -23,7 +23,7 @@ def dated(pattern):
 
 
 CLOCKS = {
-    "seconds": (lambda t: t + 0.25, None),
+    "seconds": (lambda t: t + 12.5, None),
     "milliseconds": (lambda t: int(t * 1000) + 11942236, None),
     "milliseconds after two weeks": (lambda t: int(t * 1000) + 1_209_600_000, None),
     "microseconds": (lambda t: int(t * 1e6), None),
