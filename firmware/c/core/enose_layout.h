@@ -99,7 +99,7 @@
 
 /* Section: readings and clean air. */
 #define ENOSE_TAG_SLIDING 11
-#define ENOSE_SLIDING_LEVELS_AT (44u)
+#define ENOSE_SLIDING_LEVELS_AT (45u)
 #define ENOSE_SLIDING_RECORD { /* as enose_model.h repeats it */ \
     ENOSE_SLIDING_GAS_EXCESS, \
     ENOSE_SLIDING_CLEAR_EXCESS, \
@@ -121,7 +121,8 @@
     ENOSE_SLIDING_TREND, \
     ENOSE_SLIDING_STEADY_SHARE, \
     ENOSE_SLIDING_AIR_CLASS, \
-    ENOSE_SLIDING_CONFIRM}
+    ENOSE_SLIDING_CONFIRM, \
+    ENOSE_SLIDING_PATIENCE}
 
 /* Section: the columns are logarithms. */
 #define ENOSE_TAG_LOGARITHMS 12
@@ -279,7 +280,7 @@ typedef struct {
     int32_t most; /* that they may add up to */
 } enose_strength_t;
 
-#define ENOSE_SIZEOF_SLIDING_SETTINGS 44u
+#define ENOSE_SIZEOF_SLIDING_SETTINGS 45u
 typedef struct {
     int32_t gas_excess; /* from which the air holds gas */
     int32_t clear_excess; /* under which it is clean again */
@@ -302,6 +303,7 @@ typedef struct {
     uint8_t steady_share; /* the most that a named level may be moving, in 256ths; 0 for any */
     uint8_t air_class; /* the class that raises no alarm, or 255 */
     uint8_t confirm; /* readings that change the alarm */
+    uint8_t patience; /* readings in a row that overrule an answer */
 } enose_sliding_settings_t;
 
 #define ENOSE_SIZEOF_LEVEL 12u

@@ -7,10 +7,6 @@
 
 #if ENOSE_WITH_SLIDING
 
-/* Readings in a row that must say the same before they overrule an answer. */
-#define PATIENCE 10
-/* A gas that has had no answer gets this long to settle and be named. Any longer, and a short one would get none. */
-#define UNKNOWN_PATIENCE 5
 /* About 0.4 %. */
 #define WORTH_STORING 24
 
@@ -127,26 +123,36 @@ static void decide(enose_readings_t *readings, const enose_sliding_settings_t *s
     }
 }
 
-static bool is_news(enose_readings_t *readings, const enose_reading_t *reading, bool gated, bool cleared,
-                    bool measuring)
+/* Gas that has had no answer gets a while to settle and be named. Any longer, and a short one would get none. */
+static uint8_t readings_needed(const enose_sliding_settings_t *settings, bool first, bool unknown)
+{
+    if (!first) {
+        return settings->patience;
+    }
+    return (uint8_t)(!settings->gated ? 1 : unknown ? settings->patience >> 1 : 2);
+}
+
+static bool is_news(enose_readings_t *readings, const enose_reading_t *reading,
+                    const enose_sliding_settings_t *settings, bool cleared, bool measuring)
 {
     const int8_t label = reading->label;
-    const bool first = readings->told == ENOSE_LABEL_NONE, unknown = label == ENOSE_LABEL_UNKNOWN;
+    const bool after_air = !settings->gated && readings->gas && readings->told == settings->air_class;
+    const bool first = readings->told == ENOSE_LABEL_NONE || after_air, unknown = label == ENOSE_LABEL_UNKNOWN;
 
     if (label != readings->label) {
         readings->label = label;
         readings->run = 0;
     }
-    if (readings->run < PATIENCE) {
+    if (readings->run < settings->patience) {
         readings->run++;
     }
-    if (label == ENOSE_LABEL_AIR && (cleared || readings->run == PATIENCE)) {
+    if (label == ENOSE_LABEL_AIR && (cleared || readings->run == settings->patience)) {
         readings->told = ENOSE_LABEL_NONE;
     }
     if (measuring || !reading->has_best || label == readings->told || (unknown && !first)) {
         return false;
     }
-    if (readings->run < (!first ? PATIENCE : !gated ? 1 : unknown ? UNKNOWN_PATIENCE : 2)) {
+    if (readings->run < readings_needed(settings, first, unknown)) {
         return false;
     }
     readings->told = label;
@@ -160,7 +166,7 @@ bool enose_readings_decide(enose_readings_t *readings, const enose_sliding_t *sl
     const bool had_gas = readings->gas;
 
     decide(readings, settings, asked, reading);
-    return is_news(readings, reading, settings->gated, had_gas && !readings->gas, measuring);
+    return is_news(readings, reading, settings, had_gas && !readings->gas, measuring);
 }
 
 #endif

@@ -207,10 +207,10 @@ class Strength:
 
 
 class SlidingSettings:
-    SIZE = 44
+    SIZE = 45
 
     def __init__(self, data: bytes, array: int, index: int = 0) -> None:
-        values = unpack_from("<iiiihhhhhhHHHHHBBBBBB", data, array + index * self.SIZE)
+        values = unpack_from("<iiiihhhhhhHHHHHBBBBBBB", data, array + index * self.SIZE)
         self.gas_excess = values[0]
         self.clear_excess = values[1]
         self.adopt_distance = values[2]
@@ -232,6 +232,7 @@ class SlidingSettings:
         self.steady_share = values[18]
         self.air_class = values[19]
         self.confirm = values[20]
+        self.patience = values[21]
 
 
 class Level:
@@ -381,7 +382,7 @@ def unknown_end(probes: int, classes: int, strengths: int, triangle: int) -> int
 
 
 def sliding_levels_at() -> int:
-    return 44
+    return 45
 
 
 def maps_slots_at() -> int:

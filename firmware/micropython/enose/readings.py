@@ -10,10 +10,6 @@ from enose.sliding import Sliding
 from enose.standing import Standing
 from enose.unit import Unit
 
-# Readings in a row that must say the same before they overrule an answer.
-_PATIENCE = 10
-# A gas that has had no answer gets this long to settle and be named. Any longer, and a short one would get none.
-_UNKNOWN_PATIENCE = 5
 _WORTH_STORING = 24  # about 0.4 %
 _NO_CLASS = 255
 
@@ -169,15 +165,17 @@ class Readings:
         self.alarm = levels.on if levels else self.gas
 
     def _is_news(self, cleared: bool, measuring: bool) -> bool:
-        label, first = self.reading.label, self.told == NONE
-        self.run = min(self.run + 1, _PATIENCE) if label == self._label else 1
+        label, patience = self.reading.label, self._settings.patience
+        first = self.told == NONE or (self.gas and self.told == self._settings.air_class)
+        self.run = min(self.run + 1, patience) if label == self._label else 1
         self._label = label
-        if label == AIR and (cleared or self.run == _PATIENCE):
+        if label == AIR and (cleared or self.run == patience):
             self.told = NONE
         if measuring or not self.reading.has_best or label == self.told or (label == UNKNOWN and not first):
             return False
-        eager = 1 if not self._settings.gated else _UNKNOWN_PATIENCE if label == UNKNOWN else 2
-        if self.run < (eager if first else _PATIENCE):
+        # Gas that has had no answer gets a while to settle and be named. Any longer, and a short one would get none.
+        eager = 1 if not self._settings.gated else patience >> 1 if label == UNKNOWN else 2
+        if self.run < (eager if first else patience):
             return False
         self.told = label
         return True

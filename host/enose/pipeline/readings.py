@@ -7,11 +7,6 @@ from enose.pipeline.heads import Heads
 from enose.pipeline.outcome import AIR, UNKNOWN, Outcome, ReadingOutcome
 from enose.pipeline.sliding import SlidingWindow
 
-# Readings in a row that must say the same before they overrule an answer.
-_PATIENCE = 10
-# A gas that has had no answer gets this long to settle and be named. Any longer, and a short one would get none.
-_UNKNOWN_PATIENCE = 5
-
 
 @dataclass(frozen=True, eq=False)
 class Watch:
@@ -54,7 +49,7 @@ class Teller:
     """Keeps track of what answers have said of the gas that is there now."""
 
     def __init__(self, window: SlidingWindow) -> None:
-        self._gated, self._gas = window.gated, False
+        self._window, self._gas = window, False
         self.told: int | None = None
         self.label: int | None = None
         self._run = 0
@@ -64,13 +59,14 @@ class Teller:
         self.told, self._run = label, 0
 
     def is_news(self, reading: ReadingOutcome, gas: bool, measuring: bool) -> bool:
-        self._run = min(self._run + 1, _PATIENCE) if reading.label == self.label else 1
+        self._run = min(self._run + 1, self._window.patience) if reading.label == self.label else 1
         self.label, cleared, self._gas = reading.label, self._gas and not gas, gas
         if reading.label == AIR:
-            if cleared or self._run == _PATIENCE:
+            if cleared or self._run == self._window.patience:
                 self.told = None
             return False
-        first, unknown = self.told is None, reading.label == UNKNOWN
+        first = self.told is None or (gas and self.told == self._window.air_class)
+        unknown = reading.label == UNKNOWN
         if measuring or reading.best is None or reading.label == self.told or (unknown and not first):
             return False
         if self._run < self._readings_needed(first, unknown):
@@ -80,7 +76,8 @@ class Teller:
 
     def _readings_needed(self, first: bool, unknown: bool) -> int:
         if not first:
-            return _PATIENCE
-        if not self._gated:
+            return self._window.patience
+        if not self._window.gated:
             return 1
-        return _UNKNOWN_PATIENCE if unknown else 2
+        # Gas gets a while to settle and be named. Any longer, and a short one would get no answer.
+        return self._window.patience >> 1 if unknown else 2

@@ -45,7 +45,8 @@ class SlidingWindow(Window):
     A reading is steady if its levels lead their short averages by at most `steady_share` 256ths of the response; with
     0 every reading is. With `trend`, the columns also say where each level is heading. `air_class` is the class that
     raises no alarm, unless the air is unlike it and beyond `strong_excess`. The alarm changes after `confirm` readings
-    that disagree with it. `air_right` of `air_total` calibration readings that were called air were air.
+    that disagree with it, and an answer after `patience`. `air_right` of `air_total` calibration readings that were
+    called air were air.
     """
 
     reads: ClassVar[DataKind] = "recordings"
@@ -63,6 +64,7 @@ class SlidingWindow(Window):
     air_class: int = NO_CLASS
     strong_excess: int = 0
     confirm: int = 1
+    patience: int = 10
     air_right: int = 0
     air_total: int = 0
 

@@ -54,6 +54,7 @@ def blank_window(signals: Sequence[Ints], rate_hz: float, gated: bool) -> Slidin
         biases=np.rint(floor - np.minimum(low, 0)).astype(int).tolist(),
         gate=gate,
         gated=gated,
+        patience=max(round(tuning.PATIENCE_S * rate_hz / period_rows), tuning.LEAST_PATIENCE),
     )
 
 

@@ -156,6 +156,8 @@ KNEE_SHARES = (0.03, 0.3)
 # a moment's wrong name.
 CHANGING_S = 15
 CONFIRM_S = 3
+# Readings must agree for this long, and be this many, before they overrule an answer.
+PATIENCE_S, LEAST_PATIENCE = 10, 2
 AIR_VARIANTS = 2
 MOST_READINGS = 3000
 # Readings may take this share of a model's flash; the answers get the rest.

@@ -1,10 +1,12 @@
 """What default training decides from the data alone: whether there are onsets, and how long a window is."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
+from enose.prediction import run_on
 from enose.recordings import ReadOptions, read_recordings
 from enose.training import TrainOptions, fit_recordings, train_recordings
 from tests.host.made_up import PATTERNS, odours, pulse, pulses, recording, write_csv
@@ -18,6 +20,17 @@ def named(model, recordings):
 def test_two_second_files_of_fifty_classes():
     model = fit_recordings(odours(50, seconds=2, channels=8))
     assert model.trigger == "none" and named(model, odours(50, 2, seconds=2, channels=8, seed=1)) > 0.9
+
+
+@pytest.mark.parametrize("gas", ["c1", "unknown"])
+def test_a_short_gas_after_air_gets_an_answer_on_every_target(gas):
+    model = fit_recordings([replace(each, label=each.label.replace("c0", "air")) for each in odours()])
+    air, odour, _ = odours(repeats=1, seed=1)
+    values = odour.values[:50] * ([1] if gas == "c1" else [9, 0.1, 9, 0.1])
+    brief = recording(np.vstack([air.values, values]), None, "brief.csv")
+    assert [each.label for each in model.answers(brief)] == ["air", gas]
+    feeds = [model.feed(brief)]
+    assert run_on(model, feeds, "c") == run_on(model, feeds, "micropython") == run_on(model, feeds, "host")
 
 
 def test_one_long_sitting_for_each_odour_is_enough_to_measure():

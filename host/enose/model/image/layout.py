@@ -234,6 +234,7 @@ SLIDING = Section(
         Field("steady_share", U8, "the most that a named level may be moving, in 256ths; 0 for any"),
         Field("air_class", U8, "the class that raises no alarm, or 255"),
         Field("confirm", U8, "readings that change the alarm"),
+        Field("patience", U8, "readings in a row that overrule an answer"),
     ),
     (Array("levels", LEVEL, ("channels",), "each channel's clean air"),),
 )
