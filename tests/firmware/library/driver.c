@@ -6,7 +6,7 @@
 
 #include "nose.h"
 
-static nose_t nose;
+static nose_t units[2], *nose = units;
 static char word[4096];
 
 static void print_label(int label)
@@ -14,20 +14,20 @@ static void print_label(int label)
     if (label == NOSE_NONE) {
         printf("null, ");
     } else {
-        printf("\"%s\", ", nose_label(&nose, label));
+        printf("\"%s\", ", nose_label(nose, label));
     }
 }
 
 static void print_result(const char *kind, const nose_result_t *result)
 {
-    const double steps = nose_steps_per_ppm(&nose);
+    const double steps = nose_steps_per_ppm(nose);
 
     printf("[\"%s\", ", kind);
     print_label(result->label);
     print_label(result->best);
-    printf("%d, %d, %d, %d, %d, {", result->lower, result->upper, result->stale, result->slow, nose_alarm(&nose));
+    printf("%d, %d, %d, %d, %d, {", result->lower, result->upper, result->stale, result->slow, nose_alarm(nose));
     for (const nose_amount_t *each = result->amounts; each < result->amounts + result->gases; each++) {
-        printf("%s\"%s\": [%.17g, %.17g, %.17g]", each == result->amounts ? "" : ", ", nose_label(&nose, each->gas),
+        printf("%s\"%s\": [%.17g, %.17g, %.17g]", each == result->amounts ? "" : ", ", nose_label(nose, each->gas),
                each->value / steps, each->low / steps, each->high == NOSE_ENDLESS ? -1 : each->high / steps);
     }
     puts("}]");
@@ -47,20 +47,20 @@ static void step(void)
     for (int k = 0; k < NOSE_INPUTS; k++) {
         row[k] = (nose_value_t)strtod(next(), NULL);
     }
-    const unsigned events = nose_step(&nose, row);
+    const unsigned events = nose_step(nose, row);
     if (events & NOSE_BAD_ROW) {
         puts("[\"error\", \"row\"]");
     }
     if (events & NOSE_FAULT) {
         static const char *const names[] = {"", "open", "short", "stuck"};
-        const nose_fault_t fault = nose_fault(&nose, &input);
+        const nose_fault_t fault = nose_fault(nose, &input);
         printf("[\"fault\", \"%s\", %d]\n", names[fault], input);
     }
     if (events & NOSE_ANSWER) {
-        nose_answer(&nose, &result);
+        nose_answer(nose, &result);
         print_result("answer", &result);
     }
-    nose_reading(&nose, &result);
+    nose_reading(nose, &result);
     if (events & NOSE_READING && result.label != NOSE_NONE) {
         print_result("reading", &result);
     }
@@ -83,16 +83,16 @@ static void save(const char *path)
     uint8_t state[NOSE_STATE_BYTES];
     FILE *file = fopen(path, "wb");
 
-    nose_save(&nose, state);
+    nose_save(nose, state);
     fwrite(state, 1, sizeof state, file);
     fclose(file);
 }
 
 static nose_error_t teach(void)
 {
-    const int label = nose_find(&nose, next());
+    const int label = nose_find(nose, next());
 
-    return nose_teach(&nose, label, (uint32_t)(strtod(next(), NULL) * nose_steps_per_ppm(&nose) + 0.5));
+    return nose_teach(nose, label, (uint32_t)(strtod(next(), NULL) * nose_steps_per_ppm(nose) + 0.5));
 }
 
 #define IS(command) (strcmp(word, command) == 0)
@@ -103,32 +103,34 @@ static nose_error_t obey(void)
 
     if (IS("row")) {
         step();
+    } else if (IS("other")) {
+        nose = &units[nose == units];
     } else if (IS("trigger")) {
-        nose_trigger(&nose);
+        nose_trigger(nose);
     } else if (IS("reset")) {
-        nose_reset(&nose);
+        nose_reset(nose);
     } else if (IS("forget")) {
-        nose_forget(&nose);
+        nose_forget(nose);
     } else if (IS("save")) {
         save(next());
     } else if (IS("unsaved")) {
-        printf("[\"unsaved\", %d]\n", nose_unsaved(&nose));
+        printf("[\"unsaved\", %d]\n", nose_unsaved(nose));
     } else if (IS("restore")) {
         const uint8_t *state = read_file(next(), &size);
-        return nose_restore(&nose, state, size);
+        return nose_restore(nose, state, size);
 #if NOSE_UPDATABLE
     } else if (IS("load")) {
         const uint8_t *file = read_file(next(), &size);
-        return nose_load(&nose, file, size);
+        return nose_load(nose, file, size);
 #endif
     } else if (IS("zero")) {
-        return nose_zero(&nose);
+        return nose_zero(nose);
     } else if (IS("teach")) {
         return teach();
     } else if (IS("unteach")) {
-        return nose_unteach(&nose);
+        return nose_unteach(nose);
     } else {
-        return nose_init(&nose);
+        return nose_init(nose);
     }
     return NOSE_OK;
 }

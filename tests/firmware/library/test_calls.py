@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from enose.model.feeding import table_feed
 from enose.simulator import Scene, play
 from tests.firmware.library import rig
 from tests.firmware.library.rig import CHANGED, SAVED, assert_equals_host, of_kind, rows, taught_feed
@@ -88,8 +89,6 @@ def test_a_call_that_cannot_be_obeyed_says_why(nose, driver, table_model, langua
 
 
 def test_values_are_rounded_as_on_the_host(driver, table_model, language):
-    from enose.model.feeding import table_feed
-
     rng = np.random.default_rng(0)
     # Weak responses show a single step, and these lie on the ties between steps.
     ties = rng.integers(-3, 40, (200, 8)) + 0.5

@@ -79,6 +79,7 @@ def test_the_example_equals_the_host(kind, model_for, table_model, trained, tmp_
     build_library(model, library.folder, "gas")  # CMake's folder does not stand in the way
 
 
+ROW = power_laws(0).values[1:2]
 BOTH = """
 #include "kitchen.h"
 #include "lab.h"
@@ -107,40 +108,83 @@ foreach(language c cpp)
     add_executable(${language} main.${language})
     target_link_libraries(${language} PRIVATE kitchen lab)
 endforeach()
+if(NOT CMAKE_CROSSCOMPILING)
+    add_executable(example lab/example/example.c)
+    target_link_libraries(example PRIVATE lab)
+endif()
 """
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("chip", ["host", "cortex-m0plus"])
-def test_two_libraries_link_into_one_program_from_c_and_cpp(board_model, table_model, chip, tmp_path):
-    build_library(board_model, tmp_path / "kitchen", "kitchen")
-    build_library(table_model, tmp_path / "lab", "lab", updatable=True)
-    row = power_laws(0).values[1:2]
-    (tmp_path / "CMakeLists.txt").write_text(PROJECT)
+def build_both(folder, board_model, table_model, flags, *options):
+    build_library(board_model, folder / "kitchen", "kitchen")
+    build_library(table_model, folder / "lab", "lab", updatable=True)
+    (folder / "CMakeLists.txt").write_text(PROJECT)
     for language in ("c", "cpp"):
-        (tmp_path / f"main.{language}").write_text(BOTH % csv(row).decode())
-    flags, options = WARNINGS, []
-    if chip != "host":
-        flags += f" -Os -mthumb -mcpu={chip}"
-        options = [
-            "-DCMAKE_SYSTEM_NAME=Generic",
-            f"-DCMAKE_C_COMPILER={tool('arm-none-eabi-gcc')}",
-            f"-DCMAKE_CXX_COMPILER={tool('arm-none-eabi-g++')}",
-            "-DCMAKE_EXE_LINKER_FLAGS=-nostartfiles --specs=nano.specs -Wl,--entry=main,--gc-sections",
-        ]
-    built = cmake(tmp_path, f"-DCMAKE_C_FLAGS={flags}", f"-DCMAKE_CXX_FLAGS={flags}", *options)
-    if chip == "host":
-        label = table_model.classes.index(table_model.answer_rows(row)[0].label)
-        for language in ("c", "cpp"):
-            assert (
-                subprocess.run([built / language]).returncode
-                == 10 * board_model.classes.index("methane") + label
-            )
-        for name in ("kitchen", "lab"):
-            listed = run_program(
-                [tool("nm"), "--defined-only", "--extern-only", built / name / f"lib{name}.a"]
-            )
-            assert set(re.findall(r" [A-Z] ([a-z]+)", listed)) == {name}
+        (folder / f"main.{language}").write_text(BOTH % csv(ROW).decode())
+    return cmake(folder, f"-DCMAKE_C_FLAGS={flags}", f"-DCMAKE_CXX_FLAGS={flags}", *options)
+
+
+@pytest.fixture(scope="module")
+def both(tmp_path_factory, board_model, table_model):
+    return build_both(tmp_path_factory.mktemp("both"), board_model, table_model, WARNINGS)
+
+
+@pytest.mark.slow
+def test_two_libraries_link_into_one_program_from_c_and_cpp(both, board_model, table_model):
+    label = table_model.classes.index(table_model.answer_rows(ROW)[0].label)
+    for language in ("c", "cpp"):
+        assert (
+            subprocess.run([both / language]).returncode == 10 * board_model.classes.index("methane") + label
+        )
+    for name in ("kitchen", "lab"):
+        listed = run_program([tool("nm"), "--defined-only", "--extern-only", both / name / f"lib{name}.a"])
+        assert set(re.findall(r" [A-Z] ([a-z]+)", listed)) == {name}
+
+
+@pytest.mark.slow
+def test_they_build_for_a_cortex_m0plus_with_no_warning(board_model, table_model, tmp_path):
+    options = [
+        "-DCMAKE_SYSTEM_NAME=Generic",
+        f"-DCMAKE_C_COMPILER={tool('arm-none-eabi-gcc')}",
+        f"-DCMAKE_CXX_COMPILER={tool('arm-none-eabi-g++')}",
+        "-DCMAKE_EXE_LINKER_FLAGS=-nostartfiles --specs=nano.specs -Wl,--entry=main,--gc-sections",
+    ]
+    build_both(tmp_path, board_model, table_model, f"{WARNINGS} -Os -mthumb -mcpu=cortex-m0plus", *options)
+
+
+@pytest.mark.slow
+def test_the_example_takes_an_update_and_a_lesson_and_says_what_it_refuses(both, table_model, tmp_path):
+    def run(script, *update):
+        return subprocess.run([both / "example", *update], input=script, capture_output=True, text=True)
+
+    row, first = csv(ROW).decode(), table_model.answer_rows(ROW)[0].label
+    renamed = replace(table_model, classes=tuple(name.upper() for name in table_model.classes))
+    assert run(row, build_library(renamed, tmp_path / "new").model_file).stdout == f"{first.upper()}\n"
+    assert run(f"{row}teach {first}\r\n").returncode == 0
+    for words, refused in {
+        "no answer to teach": run(f"{row}teach a\nteach a\n"),
+        "no class": run(f"{row}teach z\n"),
+        "no clean air": run("zero\n"),
+        "not finite": run("nan," + row.partition(",")[2]),
+        "too long": run(" " * 2000 + row),
+        "another board": run(row, both.parent / "kitchen/kitchen.bin"),
+        "damaged": run(row, both.parent / "lab/README.md"),
+        "cannot be read": run(row, tmp_path / "absent.bin"),
+    }.items():
+        assert refused.returncode == 2 and words in refused.stderr
+
+
+def test_the_programs_in_the_docs_compile(board_model, tmp_path):
+    folder = build_library(board_model, tmp_path / "gas", "gas").folder
+    own = """
+        #include <stdio.h>
+        size_t read_state(void *, size_t);
+        void write_state(void *, size_t), show(const char *, int);
+    """
+    for page in (ROOT / "docs/library.md", folder / "README.md"):
+        (program,) = re.findall(r"```c\n(.*?)```", page.read_text(), re.DOTALL)
+        command = [tool("gcc"), *STRICT_C, "-fsyntax-only", f"-I{folder / 'src'}", "-xc", "-"]
+        run_program(command, stdin=(own + program).encode())
 
 
 # Stand-ins that print their arguments. They show which branch is taken, and nothing of the real systems.

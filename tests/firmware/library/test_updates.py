@@ -94,3 +94,17 @@ def test_a_unit_keeps_its_clean_air_through_an_update_and_a_power_cut(
     assert of_kind("unsaved", printed) == [[rig.CHANGED]]
     printed += nose(update, f"restore {new}", *air)
     assert {line[0] for line in of_kind("reading", printed)} == {"air"}
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_later_model_with_no_amounts_cannot_be_taught_one(driver, table_model, trained, load, language):
+    model = trained("library-eight", lambda: fit_table(named_table(8)))
+    printed = driver(table_model, language, True)(load(model), *rows([[1.0] * 8]), "teach c7 5", "teach c7 0")
+    assert of_kind("error", printed) == [[rig.NO_AMOUNT]]
+
+
+def test_two_units_hold_different_models(driver, board_model, trained, load):
+    later = trained("library-summary", LATER["library-summary"])
+    feed, script = taught_feed(board_model)
+    script[150:150] = ["other", "init", load(later), "other"]
+    assert_equals_host(driver(board_model, "c", True)(*script), board_model, feed)

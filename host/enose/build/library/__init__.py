@@ -83,8 +83,9 @@ def _readme(model: Model, name: str, room: Room | None) -> str:
 
 
 def _notes(model: Model, name: str) -> tuple[str, ...]:
-    notes = []
-    if Rows(model).onsets_are_given:
+    rows = Rows(model)
+    notes = [f"A row is {rows.in_words}."]
+    if rows.onsets_are_given:
         notes.append(f"The model's onsets are given: call {name}_trigger() as the gas arrives.")
     if model.watch is None and model.window.reads == "recordings":
         notes.append(f"The model gives no readings: {model.why_no_readings}")

@@ -32,6 +32,17 @@ class Rows:
         return round(onset_s * self.model.rate_hz) if self.onsets_are_given and onset_s is not None else None
 
     @property
+    def in_words(self) -> str:
+        inputs = self.model.inputs
+        what = (
+            "ADC codes"
+            if self.model.board
+            else f"values in {inputs.signal or 'the units of the training data'}"
+        )
+        when = f", every {self.period_s:g} s" if self.period_s else ""
+        return f"{len(inputs.names)} {what}{when}"
+
+    @property
     def key(self) -> int:
         """Equal for models that the same firmware can feed."""
         model, inputs = self.model, self.model.inputs
