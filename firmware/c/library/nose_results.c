@@ -3,15 +3,15 @@
 
 #include "nose_private.h"
 
-#define THOUSAND 1000u
+#define THOUSAND 1000
 
 /* The chance lies between right/(total+1) and (right+1)/(total+1), which are rounded outwards. */
 static void describe(const enose_answer_t *naming, nose_result_t *result)
 {
-    const uint32_t right = naming->right, cases = naming->total + UINT32_C(1);
+    const int32_t right = naming->right, cases = (int32_t)naming->total + 1;
 
-    result->lower = (uint16_t)(right * THOUSAND / cases);
-    result->upper = (uint16_t)(((right + 1) * THOUSAND + cases - 1) / cases);
+    result->lower = (uint16_t)enose_divide(right * THOUSAND, cases);
+    result->upper = (uint16_t)enose_divide((right + 1) * THOUSAND + cases - 1, cases);
 #if ENOSE_WITH_AMOUNTS
     result->gases = naming->gases;
     for (uint8_t k = 0; k < naming->gases; k++) {

@@ -4,6 +4,7 @@ import json
 import math
 import os
 import subprocess
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -55,7 +56,7 @@ def rows(values):
 
 
 def long_feed(model, streams=8):
-    """Made-up streams end to end, with a zeroing. Returns it, and the script that gives the same."""
+    """Made-up streams end to end, and a line of script for each row. The zeroing is left to the caller."""
     feeds = made_up_feeds(model)[:streams]
     starts = np.cumsum([0, *(len(feed.codes) for feed in feeds)])
     triggers = [int(start + row) for start, feed in zip(starts, feeds, strict=False) for row in feed.triggers]
@@ -72,17 +73,13 @@ def long_feed(model, streams=8):
 def taught_feed(model):
     """The same, with a lesson after every other answer."""
     feed, script = long_feed(model)
-    ppm = 0 if model.decimals is None else 75
-    answered = [each.at for each in model.run(feed) if each.best is not None]
-    lessons = [
-        Lesson(row, k % len(model.classes), model.exponent_of(ppm) if ppm else 0)
-        for k, row in enumerate(answered[1::2])
-    ]
-    for row, label, _ in lessons:
+    answered, lessons = [each.at for each in model.run(feed) if each.best is not None], []
+    for k, row in enumerate(answered[1::2]):
+        label = k % len(model.classes)
+        ppm = 75 if model.classes[label] in model.trained_ppm else 0
+        lessons.append(Lesson(row, label, model.exponent_of(ppm) if ppm else 0))
         script[row] += f"\nteach {model.classes[label]} {ppm}"
-    return Feed(feed.name, feed.codes, feed.triggers, feed.zero, tuple(lessons)), [
-        "zero"
-    ] * feed.zero + script
+    return replace(feed, lessons=tuple(lessons)), ["zero"] * feed.zero + script
 
 
 def assert_equals_host(printed, model, feed):
