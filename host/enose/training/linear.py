@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.cluster.hierarchy import fcluster, ward
+from scipy.cluster.hierarchy import ward
 from scipy.linalg import cho_factor, cho_solve
 from scipy.linalg.lapack import dtrtri
 from sklearn.utils.extmath import randomized_svd
@@ -12,6 +12,7 @@ from sklearn.utils.extmath import randomized_svd
 from enose.base.arrays import Floats, Ints
 from enose.pipeline.projections import over_rivals
 from enose.training import tuning
+from enose.training.clusters import cut
 from enose.training.softmax import fit_softmax
 
 
@@ -134,9 +135,7 @@ class Fitter:
         if prototypes not in self._groupings:
             groups = np.zeros(self._examples, np.int64)
             for label, (members, points, sample, tree) in enumerate(self._merges):
-                found = (
-                    fcluster(tree, prototypes, "maxclust") - 1 if len(tree) else np.zeros(len(sample), int)
-                )
+                found = cut(tree, prototypes)
                 if len(sample) < len(points):
                     centres = np.array([sample[found == k].mean(axis=0) for k in np.unique(found)])
                     found = (points @ centres.T - (centres**2).sum(axis=1) / 2).argmax(axis=1)

@@ -81,7 +81,11 @@ def search(problem: Problem, families: Sequence[Sequence[View]]) -> tuple[Choice
     # The blend is a guard against other days. Shuffled rows say nothing of those, unless they are of ageing sensors.
     guarded = not problem.folds.shuffled or any(view.knee for view in views)
     methods = [method for method in METHODS if method != BLEND or guarded]
-    tried = _try(problem, [Choice(view, method) for view in views for method in methods], quick)
+    choices = [Choice(view, method) for view in views for method in methods]
+    if guarded and _blend_is_unbeatable(problem, quick, views[0]):
+        seen = {(each.view, each.method) for each in quick}
+        choices = [each for each in choices if each.method == BLEND or (each.view, each.method) in seen]
+    tried = _try(problem, choices, quick)
     if not tried:  # too little room for early answers
         tried = _try(problem, [Choice(view.in_stages(1), method) for view in views for method in methods])
     if not tried:
@@ -95,6 +99,14 @@ def search(problem: Problem, families: Sequence[Sequence[View]]) -> tuple[Choice
         for choice, (_, accuracy) in tried.items()
     ]
     return _pick(problem, _retry(problem, tried)), trials
+
+
+def _blend_is_unbeatable(problem: Problem, quick: Tried, view: View) -> bool:
+    """Among shuffled rows a rival must lead by the head start, which it cannot if the blend loses less than that."""
+    blends = [
+        losses for choice, (losses, _) in quick.items() if choice.view is view and choice.method == BLEND
+    ]
+    return problem.folds.shuffled and any(each.mean() <= tuning.SAFE_HEAD_START for each in blends)
 
 
 def _retry(problem: Problem, tried: Tried) -> Tried:
@@ -112,16 +124,23 @@ def _retry(problem: Problem, tried: Tried) -> Tried:
 
 
 def _in_the_running(finalists: list[Choice], runs: list[Tried], shuffles: int) -> list[Choice]:
-    """Those that the luck of the shuffles still to come could make as good as the best. Blends always stay."""
-    losses = [_mean_losses(each, runs) + _handicap(each) for each in finalists]
-    best = min(losses, key=lambda each: float(each.mean()))
+    """The blends, and the others that the luck of the shuffles still to come could make the choice."""
     # One shuffle moves a gap by up to about its standard error. This is how far the mean of all may be from theirs.
     luck = tuning.LUCKY_ERRORS * (1 / len(runs) - 1 / shuffles) ** 0.5
+
+    def could_lead(own: Floats, rival: Floats, by: float) -> bool:
+        return bool((rival - own).mean() + luck * standard_error(rival - own) >= by)
+
+    losses = {each: _mean_losses(each, runs) for each in finalists}
+    blends = [each for each in finalists if each.method == BLEND]
+    if blends:
+        safe = min((losses[each] for each in blends), key=np.mean)
+        if not any(could_lead(own, safe, tuning.SAFE_HEAD_START) for own in losses.values()):
+            return blends
+    losses = {each: own + _handicap(each) for each, own in losses.items()}
+    best = min(losses.values(), key=np.mean)
     return [
-        choice
-        for choice, own in zip(finalists, losses, strict=True)
-        if choice.method == BLEND
-        or (own - best).mean() <= tuning.MOST_SLACK + luck * standard_error(own - best)
+        each for each in finalists if each in blends or could_lead(losses[each], best, -tuning.MOST_SLACK)
     ]
 
 

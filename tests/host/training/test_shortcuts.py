@@ -2,16 +2,19 @@
 
 import os
 import time
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 import pytest
+from scipy.cluster.hierarchy import fcluster, ward
 from sklearn.linear_model import LogisticRegression
 
 from enose.base.errors import EnoseError
 from enose.base.progress import silent
 from enose.pipeline import exposure
 from enose.training import fit_recordings, fit_table, jobs, search, train_table, tuning
+from enose.training.clusters import cut
 from enose.training.holdout import validation
 from enose.training.softmax import fit_softmax
 from tests.host.made_up import blobs, pulses
@@ -25,6 +28,24 @@ def test_softmax_regression_is_scikit_learns(classes, penalty):
     theirs = LogisticRegression(C=1 / penalty, max_iter=40, tol=1e-3).fit(rows, labels)
     odds = np.exp(rows @ weights + biases)
     assert np.allclose(odds / odds.sum(axis=1, keepdims=True), theirs.predict_proba(rows), atol=1e-6)
+
+
+@pytest.mark.parametrize("most", [2, 4, 8])
+def test_clusters_are_scipys(most):
+    rng = np.random.default_rng(most)
+    for count in range(most + 1, 40):
+        for points in (rng.normal(size=(count, 3)), rng.integers(2, size=(count, 2))):  # the second has ties
+            assert cut(ward(points), most).tolist() == (fcluster(ward(points), most, "maxclust") - 1).tolist()
+
+
+def test_no_rival_is_tried_where_it_could_not_beat_the_blend(monkeypatch):
+    table = blobs(3, spread=0.2)
+    table = replace(table, values=np.exp(table.values))
+    short = fit_table(table)
+    monkeypatch.setattr(search, "_blend_is_unbeatable", lambda *_: False)
+    whole = fit_table(table)
+    assert short.image.data == whole.image.data
+    assert len(short.training.trials) < len(whole.training.trials)
 
 
 def test_finalists_that_cannot_catch_up_are_given_up_and_the_same_one_wins(monkeypatch):

@@ -131,6 +131,8 @@ def _clumped(points: Floats, labels: Ints) -> list[Pair]:
 
 def _clumps(points: Floats, most: float) -> Iterator[tuple[float, list[int]]]:
     """Each clump's gap and members. The gap is its distance from the rest, over the longest link within it."""
+    if most < 2:
+        return
     merges = linkage(squareform(euclidean_distances(points), checks=False), "single")
     members, widths = [[k] for k in range(len(points))], [0.0] * len(points)
     for left, right, distance, _ in merges.tolist():
