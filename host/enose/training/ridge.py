@@ -115,6 +115,11 @@ def lines(values: Ints | Floats, targets: Floats, trust: Floats, penalties: Sequ
     centre, mean = shares @ values, float(shares @ targets)
     spreads = np.maximum(np.sqrt(shares @ (values - centre) ** 2), 1.0)
     rows = (values - centre) / spreads
-    variances, axes = np.linalg.eigh(rows.T @ (rows * shares[:, None]))
-    along = axes.T @ (rows.T @ (shares * (targets - mean)))
+    weighted, wanted = rows * np.sqrt(shares)[:, None], (targets - mean) * np.sqrt(shares)
+    if len(rows) < len(spreads):  # the same lines from the smaller matrix
+        variances, mixes = np.linalg.eigh(weighted @ weighted.T)
+        axes, along = weighted.T @ mixes, wanted @ mixes
+    else:
+        variances, axes = np.linalg.eigh(weighted.T @ weighted)
+        along = wanted @ weighted @ axes
     return [Line(axes @ (along / (variances + penalty)) / spreads, centre, mean) for penalty in penalties]
