@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from enose.cli.console import err, out, print_json
+from enose.cli.startup import import_xgboost_alone
 
 app = typer.Typer()
 
@@ -47,6 +48,7 @@ def export_command(
     as_json: Annotated[bool, typer.Option("--json", help="Print the summary as JSON.")] = False,
 ) -> None:
     """Compile any XGBoost model to C or MicroPython that gives the same bits."""
+    import_xgboost_alone()
     from enose_codegen import export
 
     result = export(

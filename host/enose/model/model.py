@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
-import xgboost
 
 from enose.base.arrays import Floats, Ints
 from enose.base.errors import EnoseError
@@ -48,6 +47,9 @@ from enose.pipeline.unit import Unit
 from enose.recordings import AIR, ReadOptions, Recording
 from enose.recordings.options import DEFAULTS
 from enose_codegen.folder import Files
+
+if TYPE_CHECKING:
+    from xgboost import Booster
 
 _FILE_FIELDS = {
     BOOSTER_FILES[0][0]: "booster_json",
@@ -103,7 +105,7 @@ class Model:
         return self.image.hash
 
     @property
-    def booster(self) -> xgboost.Booster:
+    def booster(self) -> "Booster":
         return self.heads.naming.scorer.booster
 
     @cached_property
@@ -154,7 +156,7 @@ class Model:
             model, readings=readings, readings_json=booster_json, reading_amounts_json=amounts_json
         )
 
-    @property
+    @cached_property
     def decimals(self) -> int | None:
         """Amounts are in steps of 10 to the minus this of a ppm. None if the model gives none."""
         return next(

@@ -2,16 +2,20 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
-import xgboost
 
 from enose.base.arrays import Ints
+from enose.pipeline.boosters import load_booster
 from enose.pipeline.integer import saturate
 from enose.pipeline.linear_map import mapped
 from enose.pipeline.logarithm import POWER_BITS, power
 from enose.pipeline.outcome import ENDLESS, Amount
 from enose.pipeline.settings import Amounts
+
+if TYPE_CHECKING:
+    from xgboost import Booster
 
 # Other sensors, or ones that have drifted, may be an octave off until they are told an amount.
 UNCORRECTED_SPREAD = 1 << POWER_BITS
@@ -27,9 +31,9 @@ class Measuring:
         self.amounts, self._booster_json = amounts, booster_json
 
     @cached_property
-    def booster(self) -> xgboost.Booster:
+    def booster(self) -> "Booster":
         """Its input is the columns and then the linear estimates, and its margins add to those."""
-        return xgboost.Booster({"nthread": 1}, model_file=bytearray(self._booster_json))
+        return load_booster(self._booster_json)
 
     def exponents(self, columns: Ints) -> Ints:
         """`exponents[stage, example]` has one for each quantity, and then any sturdy ones."""

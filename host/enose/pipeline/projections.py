@@ -1,5 +1,6 @@
 """Learnt linear scores of the columns, as one more feature for each class."""
 
+from collections.abc import Sequence
 from functools import reduce
 from typing import TypeVar
 
@@ -8,9 +9,12 @@ from numpy.typing import NDArray
 
 from enose.base.arrays import Ints
 from enose.pipeline.integer import saturate
-from enose.pipeline.settings import Projection
+from enose.pipeline.settings import Projection, Row
 
 Number = TypeVar("Number", np.int64, np.float64)
+
+# So many fit in a processor's cache.
+_CACHED_PRODUCTS = 1 << 15
 
 
 def over_rivals(sums: NDArray[Number], prototypes: int) -> NDArray[Number]:
@@ -22,11 +26,18 @@ def over_rivals(sums: NDArray[Number], prototypes: int) -> NDArray[Number]:
     return margins
 
 
+def weighted_sums(columns: Ints, weights: Sequence[Row], shifts: Row | int) -> Ints:
+    """`sums[row, output]` of `weights[column][output]`. As on a device, each product is shifted before it is added."""
+    by_output, rights = np.array(weights).T.copy(), np.array(shifts)
+    sums, step = np.zeros((len(columns), len(by_output)), np.int64), _CACHED_PRODUCTS // by_output.size + 1
+    for start in range(0, len(columns), step):
+        products = columns[start : start + step, None, : len(weights)] * by_output
+        products >>= rights
+        sums[start : start + step] = products.sum(axis=2)
+    return sums
+
+
 def project(projection: Projection, columns: Ints) -> Ints:
     """The features of these rows; columns past the projection's own are not read."""
-    sums = np.tile(np.array(projection.biases), (len(columns), 1))
-    for column, weights, shift in zip(
-        columns.T, np.array(projection.weights), projection.shifts, strict=False
-    ):
-        sums += column[:, None] * weights >> shift
+    sums = weighted_sums(columns, projection.weights, projection.shifts) + projection.biases
     return saturate(over_rivals(sums, projection.prototypes) >> projection.margin_shift)

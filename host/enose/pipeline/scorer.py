@@ -2,13 +2,17 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
-import xgboost
 
 from enose.base.arrays import Ints
+from enose.pipeline.boosters import load_booster
 from enose.pipeline.projections import project
 from enose.pipeline.settings import Stage
+
+if TYPE_CHECKING:
+    from xgboost import Booster
 
 
 class Scorer:
@@ -18,8 +22,8 @@ class Scorer:
         self._stages, self._shift, self._booster_json = stages, shift, booster_json
 
     @cached_property
-    def booster(self) -> xgboost.Booster:
-        return xgboost.Booster({"nthread": 1}, model_file=bytearray(self._booster_json))
+    def booster(self) -> "Booster":
+        return load_booster(self._booster_json)
 
     def inputs(self, columns: Ints) -> Ints:
         """The booster's: the columns, then each stage's projections."""

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
-from scipy.signal import lfilter
 
 from enose.base.arrays import Floats
 from enose.base.errors import EnoseError
@@ -105,6 +104,9 @@ def _steady_ohms(chambers: Chambers, scene: Scene, times_s: Floats, board: Board
 
 
 def _noise(rng: np.random.Generator, rows: int, board: Board) -> Floats:
+    # It takes longer to load than `enose simulate`, which plays no scene, takes to run.
+    from scipy.signal import lfilter
+
     shape, kept = (rows, len(board.row)), np.exp(-1 / board.rate_hz / FLICKER_S)
     flicker: Floats = lfilter([np.sqrt(1 - kept**2)], [1, -kept], rng.normal(0, NOISE, shape), axis=0)
     return flicker + rng.normal(0, NOISE, shape)

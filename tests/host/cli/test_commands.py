@@ -23,6 +23,12 @@ def test_help_imports_nothing_heavy():
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 
+def test_recording_building_and_simulating_wait_for_neither_xgboost_nor_scipy():
+    code = "import sys, enose.bench.record, enose.build, enose.flash, enose.simulator; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"xgboost", "scipy"} & set(loaded)
+
+
 def test_predict_does_not_wait_for_scikit_learn(model_for, tmp_path):
     model, recordings = model_for("stm32f4-tgs8")
     model.save(tmp_path / "model")

@@ -14,6 +14,7 @@ from enose.cli.train import Units
 if TYPE_CHECKING:
     from enose.bench.replay import Case, Replay
     from enose.recordings import ReadOptions
+from enose.cli.startup import import_xgboost_alone
 
 app = typer.Typer()
 
@@ -34,6 +35,7 @@ def replay_command(
     timeout_s: Timeout = TIMEOUT_S,
 ) -> None:
     """Feed recordings to a board in place of its ADC; exit 1 unless its answers and readings are the host's."""
+    import_xgboost_alone()
     from enose.bench.junit import write_junit
     from enose.bench.replay import replay
     from enose.model import load_model
