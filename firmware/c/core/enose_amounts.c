@@ -9,7 +9,7 @@
 /* Other sensors, or ones that have drifted, may be an octave off until they are told an amount. */
 #define UNCORRECTED_SPREAD (1 << ENOSE_POWER_BITS)
 
-static ENOSE_ONE_COPY uint8_t count_quantities(const enose_measuring_t *measuring)
+static uint8_t count_quantities(const enose_measuring_t *measuring)
 {
     return measuring->section ? enose_amounts_count_of(measuring->section) : 0;
 }
@@ -66,31 +66,39 @@ static int16_t choose(const enose_measuring_t *measuring, const enose_leeway_t *
     return drifted ? sturdy : fine;
 }
 
+/* It is `stale`, or lies outside the trained levels: the range is open at that end. */
+static void open_range(const uint8_t *quantity, int16_t own, bool stale, enose_amount_t *amount)
+{
+    amount->gas = enose_quantity_gas_of(quantity);
+    if (stale || own < enose_quantity_least_of(quantity)) {
+        amount->low = 0;
+    }
+    if (stale || own > enose_quantity_most_of(quantity)) {
+        amount->high = ENOSE_ENDLESS;
+    }
+}
+
+static void set_range(int32_t exponent, int32_t spread, enose_amount_t *amount)
+{
+    amount->value = enose_power(exponent);
+    amount->low = enose_power(exponent - spread);
+    amount->high = enose_power(exponent + spread);
+}
+
 void enose_amounts_give(const enose_measuring_t *measuring, const enose_leeway_t *leeway, enose_answer_t *answer)
 {
-    enose_amount_t *amount = answer->amounts;
-
     for (uint8_t k = 0; k < count_quantities(measuring); k++) {
         const uint8_t *quantity = quantity_at(measuring, k);
 
-        if (enose_quantity_label_of(quantity) != answer->best) {
-            continue;
+        if (enose_quantity_label_of(quantity) == answer->best) {
+            enose_amount_t *amount = &answer->amounts[ENOSE_GASES > 1 ? answer->gases : 0];
+            int32_t spread;
+            const int16_t own = choose(measuring, leeway, k, &spread);
+
+            set_range((int32_t)own + leeway->correction, spread, amount);
+            open_range(quantity, own, answer->stale, amount);
+            answer->gases++;
         }
-        int32_t spread;
-        const int16_t own = choose(measuring, leeway, k, &spread);
-        const int32_t exponent = (int32_t)own + leeway->correction;
-        amount->gas = enose_quantity_gas_of(quantity);
-        amount->value = enose_power(exponent);
-        amount->low = enose_power(exponent - spread);
-        amount->high = enose_power(exponent + spread);
-        if (answer->stale || own < enose_quantity_least_of(quantity)) {
-            amount->low = 0;
-        }
-        if (answer->stale || own > enose_quantity_most_of(quantity)) {
-            amount->high = ENOSE_ENDLESS;
-        }
-        amount++;
-        answer->gases++;
     }
 }
 

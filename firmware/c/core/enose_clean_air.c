@@ -123,7 +123,7 @@ static bool adopts(const enose_clean_air_t *air, const enose_sliding_t *sliding,
         return true;
     }
     /* Weather goes on under a long gas. So once that is down to a quarter, any weather may explain the rest. */
-    return air->gas && glance->excess < enose_shift_down(air->lasting, LASTING_BITS + 2) &&
+    return air->gas && glance->excess < enose_shift_down_from(&air->lasting, LASTING_BITS + 2) &&
            is_clean(sliding, glance, depart(air, sliding, glance, settings->wide_weather));
 }
 #endif

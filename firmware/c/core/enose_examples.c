@@ -9,29 +9,32 @@
 /* A lesson is disputed if another class is this many times nearer than its own, in squared distance. */
 #define CLEARLY_NEARER 6
 
-#define FOR_EACH(each, unit) \
-    for (const enose_example_t *each = (unit)->examples, *end = each + (unit)->example_count; each != end; each++)
-
 uint8_t enose_examples_dimensions(const enose_example_space_t *space)
 {
     return enose_space_dimensions_of(space->section);
 }
 
-/* Whether a squared distance is within the space's reach, once that has been doubled so many times. */
-static ENOSE_ONE_COPY bool is_within(const enose_example_space_t *space, int32_t distance, uint8_t doublings)
+static int32_t reach_of(const enose_example_space_t *space)
 {
-    return distance <= (int32_t)(enose_space_reach_of(space->section) << doublings);
+    return enose_space_reach_of(space->section);
+}
+
+/* For the distance between two responses, which differ by twice the variance of one. */
+static ENOSE_ONE_COPY bool is_within_twice(const enose_example_space_t *space, int32_t distance)
+{
+    return distance <= 2 * reach_of(space);
 }
 
 ENOSE_ONE_COPY bool enose_examples_locate(const enose_example_space_t *space, const int16_t *columns, int8_t *point)
 {
     int32_t outputs[ENOSE_DIMENSIONS + 1];
+    const int32_t *output = outputs;
     const uint8_t dimensions = (uint8_t)(enose_linear_map_apply(space->map, columns, EDGE, outputs) - 1);
-    const int8_t strength = (int8_t)outputs[dimensions];
 
     for (uint8_t d = 0; d < ENOSE_DIMENSIONS; d++) {
-        point[d] = d < dimensions ? (int8_t)outputs[d] : 0;
+        point[d] = d < dimensions ? (int8_t)*output++ : 0;
     }
+    const int8_t strength = (int8_t)*output;
     return strength != EDGE && strength != -EDGE;
 }
 
@@ -59,7 +62,7 @@ static void liken(const enose_example_space_t *space, const enose_example_t *exa
     enose_flash_copy(centre, centres + (size_t)likeness->label * dimensions, dimensions);
     likeness->distance = apart(point, centre);
     likeness->taught = false;
-    likeness->reached = is_within(space, likeness->distance, 0);
+    likeness->reached = likeness->distance <= reach_of(space);
     for (; count; count--, example++) {
         if (example->label != likeness->label || (example->flags & (seen | ENOSE_EXAMPLE_DISPUTED)) != seen) {
             continue;
@@ -71,7 +74,7 @@ static void liken(const enose_example_space_t *space, const enose_example_t *exa
         }
         /* Two responses differ by twice the variance of one. And the further that an example has drifted from its
          * class, the less training says of the class's spread. */
-        likeness->reached |= is_within(space, distance - apart(own, centre), 1);
+        likeness->reached |= is_within_twice(space, distance - apart(own, centre));
         likeness->taught = true;
     }
 }
@@ -100,7 +103,8 @@ ENOSE_ONE_COPY enose_held_t enose_examples_held(const enose_unit_t *unit, uint8_
 {
     enose_held_t held = ENOSE_HELD_NONE;
 
-    FOR_EACH(example, unit) {
+    const enose_example_t *example = unit->examples;
+    for (uint8_t left = unit->example_count; left; left--, example++) {
         if (example->label == label && held != ENOSE_HELD_DISPUTED) {
             held = example->flags & ENOSE_EXAMPLE_DISPUTED ? ENOSE_HELD_DISPUTED : ENOSE_HELD_SOME;
         }
@@ -121,12 +125,13 @@ bool enose_examples_dispute(const enose_example_space_t *space, const enose_unit
     const uint8_t witnesses = (uint8_t)(held == ENOSE_HELD_NONE ? 0 : unit->example_count);
     const int32_t own = enose_examples_nearest(space, unit->examples, witnesses, example->points[space->window],
                                                example->label, &nearest);
-    return nearest.distance * CLEARLY_NEARER < own && is_within(space, nearest.distance, 1);
+    return nearest.distance * CLEARLY_NEARER < own && is_within_twice(space, nearest.distance);
 }
 
 bool enose_examples_overrule(const enose_unit_t *unit)
 {
-    FOR_EACH(example, unit) {
+    const enose_example_t *example = unit->examples;
+    for (uint8_t left = unit->example_count; left; left--, example++) {
         if ((example->flags & (ENOSE_EXAMPLE_OVERRULES | ENOSE_EXAMPLE_DISPUTED)) == ENOSE_EXAMPLE_OVERRULES) {
             return true;
         }
@@ -137,24 +142,26 @@ bool enose_examples_overrule(const enose_unit_t *unit)
 void enose_examples_make_room(enose_unit_t *unit, uint8_t label)
 {
     enose_example_t *const end = unit->examples + ENOSE_EXAMPLES, *oldest = unit->examples;
-    unsigned most = 0;
+    uint8_t most = 0;
 
     if (unit->example_count < ENOSE_EXAMPLES) {
         return;
     }
     for (enose_example_t *example = unit->examples; example != end; example++) {
-        unsigned count = example->label == label;
+        uint8_t count = example->label == label;
 
         for (const enose_example_t *later = example; later != end; later++) {
-            count += later->label == example->label;
+            if (later->label == example->label) {
+                count++;
+            }
         }
         if (count > most) {
             most = count;
             oldest = example;
         }
     }
-    for (; oldest + 1 != end; oldest++) {
-        *oldest = oldest[1];
+    for (uint8_t *byte = (uint8_t *)oldest; byte != (uint8_t *)(end - 1); byte++) {
+        *byte = byte[sizeof *oldest];
     }
     unit->example_count--;
 }

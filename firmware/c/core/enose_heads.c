@@ -25,7 +25,7 @@ ENOSE_APART void enose_heads_open(enose_heads_t *heads, const enose_image_t *ima
     heads->measuring.section = enose_image_find(image, window, ENOSE_TAG_AMOUNTS);
     heads->measuring.maps = enose_linear_map_after(maps, ENOSE_WITH_SPACE);
     heads->measuring.trees = enose_image_find(image, window, ENOSE_TAG_AMOUNT_TREES);
-    heads->measuring.exponents = enose_scorer_features(scorer, enose_scorer_stages(scorer));
+    heads->measuring.exponents = enose_scorer_features(scorer, scorer->stages);
 #endif
 }
 
@@ -45,7 +45,7 @@ static ENOSE_APART void name_as_taught(const enose_heads_t *heads, const enose_u
     enose_likeness_t nearest;
     const bool within = enose_examples_locate(&heads->space, heads->naming.scorer.x, point);
 
-    enose_examples_nearest(&heads->space, unit->examples, (uint8_t)unit->example_count, point, answer->best,
+    enose_examples_nearest(&heads->space, unit->examples, unit->example_count, point, answer->best,
                            &nearest);
     if (nearest.taught && !(answer->known && answer->best == nearest.label)) {
         answer->best = nearest.label;
@@ -61,7 +61,7 @@ ENOSE_APART bool enose_heads_finish_stage(enose_heads_t *heads, const enose_unit
     const enose_scorer_t *scorer = &heads->naming.scorer;
     const bool sure = enose_naming_finish_stage(&heads->naming, lenient, answer);
 
-    if (scorer->stage < enose_scorer_stages(scorer)) {
+    if (scorer->stage < scorer->stages) {
         return sure && !enose_examples_overrule(unit); /* once a name has been, only a whole window is trusted */
     }
     if (unit->example_count) {

@@ -19,6 +19,20 @@ static uint8_t count_sections(const uint8_t *data)
     return enose_header_sections_of(data + HEADER_AT);
 }
 
+static int why_other(const uint8_t *data)
+{
+    const uint8_t *entry = data + DIRECTORY_AT;
+
+    for (uint8_t left = count_sections(data); left; left--, entry += ENOSE_SIZEOF_ENTRY) {
+        const uint8_t tag = enose_entry_tag_of(entry);
+
+        if (tag > 31 || !(ENOSE_PARTS >> tag & 1u)) {
+            return ENOSE_ERR_LACKING;
+        }
+    }
+    return ENOSE_ERR_OTHER;
+}
+
 int enose_image_open(enose_image_t *image, const uint8_t *data)
 {
     image->data = data;
@@ -36,15 +50,8 @@ int enose_image_open(enose_image_t *image, const uint8_t *data)
     if (crc != enose_check_crc_of(data + ENOSE_SIZEOF_PREFIX)) {
         return ENOSE_ERR_DAMAGED;
     }
-    const uint8_t *entry = data + DIRECTORY_AT;
-    for (uint8_t left = count_sections(data); left; left--, entry += ENOSE_SIZEOF_ENTRY) {
-        const uint8_t tag = enose_entry_tag_of(entry);
-        if (tag > 31 || !(ENOSE_PARTS >> tag & 1u)) {
-            return ENOSE_ERR_LACKING;
-        }
-    }
     /* Buffers, settings and the walker's field widths were compiled for one image, which the CRC identifies. */
-    return crc == ENOSE_MODEL_CRC ? 0 : ENOSE_ERR_OTHER;
+    return crc == ENOSE_MODEL_CRC ? 0 : why_other(data);
 }
 
 const uint8_t *enose_image_find(const enose_image_t *image, uint8_t window, uint8_t tag)

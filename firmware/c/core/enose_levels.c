@@ -21,7 +21,8 @@ int16_t enose_levels_compress(int16_t response, enose_knee_t knee)
     }
     const uint16_t size = enose_size(response);
     const uint16_t linear = (uint16_t)(size - size / 8);
-    const int16_t column = enose_saturate(((int32_t)enose_logarithm_over(response, knee) + linear) >> 1);
+    const uint16_t over = enose_logarithm_over(response, knee), sum = (uint16_t)(over + linear);
+    const int16_t column = sum < over ? INT16_MAX : (int16_t)(sum >> 1); /* it saturates where the sum wraps */
     return response < 0 ? (int16_t)-column : column;
 }
 

@@ -8,7 +8,7 @@
 #define POWER_ONE (1 << ENOSE_POWER_BITS)
 #define MOST_EXPONENT (30 * POWER_ONE - 1)
 
-ENOSE_APART enose_knee_t enose_knee(uint16_t size)
+enose_knee_t enose_knee(uint16_t size)
 {
     const enose_knee_t knee = {size, size ? (uint16_t)enose_log2(size) : 0};
 

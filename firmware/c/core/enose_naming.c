@@ -20,7 +20,7 @@ ENOSE_ONE_COPY bool enose_naming_finish_stage(enose_naming_t *naming, bool lenie
     answer->known = enose_venn_place(naming->venn, stage, answer) &&
                     enose_unknown_is_near(naming->unknown, stage, scorer, answer->best, lenient);
     naming->recognised |= answer->known;
-    if (!answer->known && scorer->stage < enose_scorer_stages(scorer)) {
+    if (!answer->known && scorer->stage < scorer->stages) {
         return false;
     }
     enose_venn_count(naming->venn, answer);

@@ -9,18 +9,17 @@
 #include "enose_latch.h"
 #include "enose_readings.h"
 #include "enose_teaching.h"
+#include "enose_window.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-typedef enum { ENOSE_EVENT_NONE, ENOSE_EVENT_ONSET, ENOSE_EVENT_ANSWER, ENOSE_EVENT_FAULT } enose_event_t;
-
 /* Whether anything but lessons changes what a unit stores. */
 #define ENOSE_WITH_KEEPING (ENOSE_WITH_SLIDING || ENOSE_WITH_SPACE)
 
 /* The small members come first, since an AVR's pointer reaches 63 bytes in one instruction. */
-typedef struct {
+typedef struct enose_pipeline {
     /* For the caller to read. Up to `row`, it outlasts a reset, as `unit` does. */
     enose_image_t image;
     bool alarm;   /* there is gas, and if the board gives levels, enough of it. It holds through a fault. */

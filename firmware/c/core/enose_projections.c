@@ -4,25 +4,20 @@
 
 #if ENOSE_WITH_PROJECTIONS
 
-static ENOSE_APART enose_projections_t later(enose_projections_t projections, uint8_t stages)
+static ENOSE_IN_PLACE void move_on(enose_projections_t *projections)
 {
-    for (; stages; stages--) {
-        const uint8_t *at = projections.at;
-        const uint16_t sums = enose_projection_sums_of(at), columns = enose_projection_columns_of(at);
+    const uint8_t *at = projections->at;
+    const uint16_t sums = enose_projection_sums_of(at), columns = enose_projection_columns_of(at);
 
-        projections.at += ENOSE_PROJECTIONS_END(sums, columns, enose_projection_weight_bytes_of(at));
-        projections.sums += sums;
-    }
-    return projections;
+    projections->at += ENOSE_PROJECTIONS_END(sums, columns, enose_projection_weight_bytes_of(at));
+    projections->sums += sums;
 }
 
 void enose_projections_start(enose_projections_t projections, uint8_t stages)
 {
-    while (stages--) {
-        const enose_projections_t each = later(projections, stages);
-
-        enose_flash_copy(each.sums, each.at + ENOSE_PROJECTIONS_BIASES_AT,
-                         enose_projection_sums_of(each.at) * sizeof *each.sums);
+    for (; stages; stages--, move_on(&projections)) {
+        enose_flash_copy(projections.sums, projections.at + ENOSE_PROJECTIONS_BIASES_AT,
+                         enose_projection_sums_of(projections.at) * sizeof *projections.sums);
     }
 }
 
@@ -48,7 +43,11 @@ void enose_projections_add(enose_projections_t projections, uint8_t next, uint8_
 /* A class scores as its best prototype. Its feature is that score less its best rival's. */
 void enose_projections_finish(enose_projections_t projections, uint8_t stage, uint8_t classes, int16_t *features)
 {
-    const enose_projections_t own = later(projections, stage);
+    enose_projections_t own = projections;
+
+    for (; stage; stage--) {
+        move_on(&own);
+    }
     const uint8_t each = enose_projection_prototypes_of(own.at), shift = enose_projection_margin_shift_of(own.at);
     int32_t *scores = own.sums; /* each takes the place of a sum that has been read already */
 

@@ -8,6 +8,7 @@
 #if ENOSE_WITH_SLIDING
 
 /* About 0.4 %. */
+#define AIR_ONE (1 << ENOSE_AIR_BITS)
 #define WORTH_STORING 24
 
 static ENOSE_APART int32_t trained_air(const enose_sliding_t *sliding, uint8_t c)
@@ -17,7 +18,7 @@ static ENOSE_APART int32_t trained_air(const enose_sliding_t *sliding, uint8_t c
 
 static int16_t air_offset(const enose_readings_t *readings, const enose_sliding_t *sliding, uint8_t c)
 {
-    return enose_saturate(enose_shift_down(readings->air.levels[c], ENOSE_AIR_BITS) - trained_air(sliding, c));
+    return enose_saturate(enose_shift_down_from(&readings->air.levels[c], ENOSE_AIR_BITS) - trained_air(sliding, c));
 }
 
 void enose_readings_restore(enose_readings_t *readings, const enose_sliding_t *sliding, const enose_unit_t *unit)
@@ -27,7 +28,10 @@ void enose_readings_restore(enose_readings_t *readings, const enose_sliding_t *s
     memset(readings, 0, sizeof *readings);
     readings->label = readings->told = ENOSE_LABEL_NONE;
     for (uint8_t c = 0; c < ENOSE_CHANNELS; c++) {
-        air->levels[c] = (trained_air(sliding, c) + (unit ? unit->air[c] : 0)) * ((int32_t)1 << ENOSE_AIR_BITS);
+        air->levels[c] = trained_air(sliding, c) * AIR_ONE;
+        if (unit) {
+            enose_add_product(&air->levels[c], unit->air[c], AIR_ONE, 0);
+        }
     }
     if (unit) {
         air->own = unit->own_air;
@@ -83,10 +87,11 @@ void enose_readings_name(const enose_readings_t *readings, enose_motion_t motion
                          const enose_unit_t *unit, enose_answer_t *naming)
 {
     enose_heads_finish_stage(heads, unit, readings->air.standing != ENOSE_AIR_CONFIRMED, naming);
-    bool is_new = !motion.steady && naming->best != readings->label;
+    const int8_t best = (int8_t)naming->best;
+    bool is_new = !motion.steady && best != readings->label;
     if (readings->told >= 0) {
         const bool keeps_name = enose_standing_keeps_name(&readings->standing);
-        is_new = is_new || (naming->best != readings->told && (motion.faint || keeps_name));
+        is_new = is_new || (best != readings->told && (motion.faint || keeps_name));
         naming->known = naming->known || keeps_name;
     }
     if (is_new) {
@@ -101,8 +106,8 @@ static void decide(enose_readings_t *readings, const enose_sliding_settings_t *s
                    enose_reading_t *reading)
 {
     enose_answer_t *naming = &reading->naming;
-    const bool nearest_air = !asked || naming->best == settings->air_class;
-    const bool is_air = !asked || (nearest_air && (naming->known || reading->excess < settings->strong_excess));
+    const bool nearest_air = !asked || (settings->air_class != UINT8_MAX && naming->best == settings->air_class);
+    const bool is_air = !asked || (nearest_air && (naming->known || (settings->strong_excess && reading->excess < settings->strong_excess)));
 
     readings->doubts = is_air == readings->gas ? (uint8_t)(readings->doubts + 1) : 0;
     if (readings->doubts == settings->confirm) {

@@ -15,6 +15,7 @@ void enose_scorer_open(enose_scorer_t *scorer, const enose_image_t *image, uint8
     scorer->projections.at = enose_image_find(image, window, ENOSE_TAG_PROJECTIONS);
     scorer->projections.sums = sums;
     scorer->x = x;
+    scorer->stages = enose_stages_count_of(scorer->section);
 }
 
 ENOSE_APART void enose_scorer_start(enose_scorer_t *scorer)
@@ -22,20 +23,20 @@ ENOSE_APART void enose_scorer_start(enose_scorer_t *scorer)
     scorer->column = scorer->kept = 0;
     scorer->stage = 0;
     if (has_projections(scorer)) {
-        enose_projections_start(scorer->projections, enose_scorer_stages(scorer));
+        enose_projections_start(scorer->projections, scorer->stages);
     }
 }
 
 void enose_scorer_take(enose_scorer_t *scorer, int16_t column)
 {
-    const uint8_t *kept = scorer->section + ENOSE_STAGES_KEPT_AT(enose_scorer_stages(scorer));
+    const uint8_t *kept = scorer->section + ENOSE_STAGES_KEPT_AT(scorer->stages);
     const bool has_room = scorer->kept < enose_stages_kept_of(scorer->section);
 
     if (has_room && enose_flash_word(kept, scorer->kept) == scorer->column) {
         scorer->x[scorer->kept++] = column;
     }
     if (has_projections(scorer)) {
-        enose_projections_add(scorer->projections, scorer->stage, enose_scorer_stages(scorer), scorer->column, column);
+        enose_projections_add(scorer->projections, scorer->stage, scorer->stages, scorer->column, column);
     }
     scorer->column++;
 }

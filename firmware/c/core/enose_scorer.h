@@ -10,7 +10,7 @@ typedef struct {
     enose_projections_t projections;
     int16_t *x; /* the trees' input */
     uint16_t column, kept; /* the next column, and the next slot of `x` */
-    uint8_t stage;
+    uint8_t stage, stages;
 } enose_scorer_t;
 
 /* enose_model.h gives the lengths of the two buffers. */
@@ -18,11 +18,6 @@ void enose_scorer_open(enose_scorer_t *scorer, const enose_image_t *image, uint8
 void enose_scorer_start(enose_scorer_t *scorer);
 void enose_scorer_take(enose_scorer_t *scorer, int16_t column);
 uint16_t enose_scorer_stage_rows(const enose_scorer_t *scorer);
-
-static inline uint8_t enose_scorer_stages(const enose_scorer_t *scorer)
-{
-    return enose_stages_count_of(scorer->section);
-}
 
 /* Where in `x` that stage's projections go. They follow the kept columns. */
 int16_t *enose_scorer_features(const enose_scorer_t *scorer, uint8_t stage);
@@ -33,7 +28,7 @@ void enose_scorer_finish_stage(enose_scorer_t *scorer, int32_t *scores);
 /* No later stage is wanted. Columns are still kept. */
 static inline void enose_scorer_stop(enose_scorer_t *scorer)
 {
-    scorer->stage = enose_scorer_stages(scorer);
+    scorer->stage = scorer->stages;
 }
 
 #endif

@@ -9,19 +9,21 @@
 #define GAIN_BITS 14
 
 /* Rs = RL (Vc - Vout) / Vout, where `top` is the code for Vc and `gain` is RL. */
-static int32_t ohms(int32_t top, int32_t gain, int16_t code)
+static int16_t ohms(int32_t top, int32_t gain, int16_t code)
 {
     const int16_t across_load = code < 1 ? 1 : code;
-    const int32_t across_sensor = top - across_load;
 
-    if (across_sensor <= 0) {
+    if (across_load >= top) {
         return 0;
     }
     /* Two numbers of 15 bits cannot overflow, which saves the usual row a division. */
-    if ((across_sensor | gain) > INT16_MAX && across_sensor > enose_divide(ENOSE_LARGEST, gain)) {
+    if (top <= INT16_MAX && gain <= INT16_MAX) {
+        return enose_saturate(enose_divide(enose_times((int16_t)gain, (int16_t)(top - across_load)), across_load));
+    }
+    if (top - across_load > enose_divide(ENOSE_LARGEST, gain)) {
         return INT16_MAX;
     }
-    return enose_divide(gain * across_sensor, across_load);
+    return enose_saturate(enose_divide(gain * (top - across_load), across_load));
 }
 
 static int32_t scaled(int32_t top, int32_t gain, int16_t code)

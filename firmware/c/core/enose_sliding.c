@@ -70,7 +70,9 @@ bool enose_sliding_glance(enose_sliding_t *sliding, bool at_fault, enose_glance_
         trend->sum = 0;
     }
     sliding->summed = 0;
-    sliding->averaging = sliding->averaging || !at_fault;
+    if (!at_fault) {
+        sliding->averaging = true;
+    }
     return !at_fault;
 }
 

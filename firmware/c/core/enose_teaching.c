@@ -10,25 +10,19 @@
 #define CALM_READINGS 3
 #define GROWTH_SHIFT 6
 
-void enose_teaching_count(enose_unit_t *unit, const enose_verdict_t *verdict, uint8_t label)
+ENOSE_ONE_COPY void enose_teaching_count(enose_counts_t *counts, bool was_right)
 {
-    enose_counts_t *counts = &unit->taught[verdict->category];
-    uint16_t right = counts->right, total = counts->total;
-
-    if (total >= MOST_COUNTED) {
-        right /= 2;
-        total /= 2;
+    if (counts->total >= MOST_COUNTED) {
+        counts->right /= 2;
+        counts->total /= 2;
     }
-    if (label == verdict->best) {
-        right++;
-    }
-    counts->right = right;
-    counts->total = (uint16_t)(total + 1);
+    counts->right = (uint16_t)(counts->right + was_right);
+    counts->total++;
 }
 
 ENOSE_ONE_COPY void enose_teaching_apply(const enose_unit_t *unit, enose_answer_t *answer)
 {
-    const enose_counts_t *counts = &unit->taught[answer->category];
+    const enose_counts_t own = unit->taught[answer->category], *counts = &own;
     const uint8_t wrong = ENOSE_WITH_SPACE ? (uint8_t)(counts->total - counts->right) : 0;
     uint16_t right = answer->right, total = answer->total;
 
@@ -36,8 +30,11 @@ ENOSE_ONE_COPY void enose_teaching_apply(const enose_unit_t *unit, enose_answer_
         right /= 2;
         total /= 2;
     }
-    answer->right = answer->stale ? 0 : (uint16_t)(right + counts->right);
-    answer->total = answer->stale ? 0 : (uint16_t)(total + counts->total);
+    answer->right = (uint16_t)(right + counts->right);
+    answer->total = (uint16_t)(total + counts->total);
+    if (answer->stale) {
+        answer->right = answer->total = 0;
+    }
 }
 
 #if ENOSE_WITH_SPACE
@@ -77,11 +74,13 @@ static void correct_amounts(const enose_teaching_t *teaching, const enose_heads_
 /* Adds the lesson's example to the unit's. */
 static ENOSE_APART void make_example(const enose_teaching_t *teaching, const enose_heads_t *heads, enose_unit_t *unit)
 {
+    const uint8_t seen = teaching->sight.flags & SEEN_BY_ANY;
+    const enose_heads_t *first = seen & ENOSE_EXAMPLE_SEEN ? heads : &heads[ENOSE_WINDOWS - 1];
+    const bool disputed = seen && enose_examples_dispute(&first->space, unit, &teaching->sight);
     enose_example_t *example = &unit->examples[unit->example_count];
-    const uint8_t seen = teaching->sight.flags & SEEN_BY_ANY, first = seen & ENOSE_EXAMPLE_SEEN ? 0 : ENOSE_WINDOWS - 1;
 
     *example = teaching->sight;
-    if (seen && enose_examples_dispute(&heads[first].space, unit, example)) {
+    if (disputed) {
         example->flags |= ENOSE_EXAMPLE_DISPUTED;
 #if ENOSE_WITH_AMOUNTS
     } else if (teaching->exponent) {
@@ -115,9 +114,9 @@ ENOSE_APART void enose_teaching_see(enose_teaching_t *teaching, enose_heads_t *h
     const enose_scorer_t *scorer = &own->naming.scorer;
 
     enose_examples_locate(&own->space, scorer->x, teaching->sight.points[window]);
-    teaching->sight.flags = (uint8_t)(teaching->sight.flags | ENOSE_EXAMPLE_SEEN << window);
+    teaching->sight.flags = (uint8_t)(teaching->sight.flags | (ENOSE_EXAMPLE_SEEN + window));
 #if ENOSE_WITH_AMOUNTS
-    enose_amounts_estimate(&own->measuring, (uint8_t)(enose_scorer_stages(scorer) - 1), scorer->x);
+    enose_amounts_estimate(&own->measuring, (uint8_t)(scorer->stages - 1), scorer->x);
 #if ENOSE_WITH_SLIDING
     if (window == ENOSE_WINDOWS - 1) {
         memcpy(teaching->exponents, own->measuring.exponents, sizeof teaching->exponents);
@@ -139,7 +138,7 @@ void enose_teaching_read(enose_teaching_t *teaching, enose_heads_t *heads, bool 
         }
     } else if (teaching->following && excess >= peak) {
         teaching->peak = excess;
-        if (excess > peak + enose_shift_down(peak, GROWTH_SHIFT)) {
+        if (excess - peak > enose_shift_down(peak, GROWTH_SHIFT)) {
             teaching->restless = CALM_READINGS;
         }
         enose_teaching_see(teaching, heads, ENOSE_WINDOWS - 1);
@@ -150,19 +149,20 @@ bool enose_teaching_learn(enose_teaching_t *teaching, const enose_heads_t *heads
                           const enose_verdict_t *verdict, uint8_t label, int16_t exponent)
 {
     enose_example_t *sight = &teaching->sight;
+    enose_counts_t *counts = &unit->taught[verdict->category];
     const bool overrules = verdict->known && verdict->best != label;
     const bool wrong_again = overrules && enose_examples_held(unit, label) != ENOSE_HELD_NONE;
 
     unit->undo.stands = true;
     unit->undo.category = verdict->category;
-    unit->undo.counts = unit->taught[verdict->category];
+    unit->undo.counts = *counts;
 #if ENOSE_WITH_AMOUNTS
     memcpy(unit->undo.corrections, unit->corrections[label], sizeof unit->undo.corrections);
     teaching->exponent = exponent;
 #else
     (void)exponent;
 #endif
-    enose_teaching_count(unit, verdict, label);
+    enose_teaching_count(counts, verdict->best == label);
     enose_examples_make_room(unit, label);
     sight->label = label;
     sight->flags = (uint8_t)((sight->flags & SEEN_BY_ANY) | (overrules ? ENOSE_EXAMPLE_OVERRULES : 0));

@@ -9,7 +9,7 @@ typedef struct {
     uint8_t best, known, category;
 } enose_verdict_t;
 
-void enose_teaching_count(enose_unit_t *unit, const enose_verdict_t *verdict, uint8_t label);
+void enose_teaching_count(enose_counts_t *counts, bool was_right);
 
 /* Turns the training data's counts into this unit's, or into none for a stale answer. */
 void enose_teaching_apply(const enose_unit_t *unit, enose_answer_t *answer);

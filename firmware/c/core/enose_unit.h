@@ -42,7 +42,7 @@ typedef struct {
 #if ENOSE_WITH_SPACE
     enose_staleness_t staleness;
     enose_undo_t undo;
-    uint16_t example_count;
+    uint8_t example_count, unused;
 #endif
     enose_counts_t taught[ENOSE_CATEGORIES]; /* what confirmed answers added to each Venn category */
 #if ENOSE_WITH_SPACE && ENOSE_WITH_AMOUNTS

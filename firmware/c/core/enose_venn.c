@@ -47,7 +47,7 @@ bool enose_venn_place(const uint8_t *section, uint8_t stage, enose_answer_t *ans
     return reached > 0;
 }
 
-ENOSE_ONE_COPY uint8_t enose_venn_taught_category(const uint8_t *section)
+uint8_t enose_venn_taught_category(const uint8_t *section)
 {
     return (uint8_t)(count_categories(section) - 2);
 }

@@ -13,6 +13,9 @@ enum {
 };
 typedef uint8_t enose_progress_t;
 
+/* What a row came to, once the heads have had their say. */
+typedef enum { ENOSE_EVENT_NONE, ENOSE_EVENT_ONSET, ENOSE_EVENT_ANSWER, ENOSE_EVENT_FAULT } enose_event_t;
+
 enum {
     ENOSE_STATE_WARMING, /* collecting the first two seconds of baseline */
     ENOSE_STATE_READY,

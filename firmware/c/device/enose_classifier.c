@@ -106,11 +106,11 @@ void enose_classifier_say_reading(const enose_classifier_t *classifier, enose_ou
     const enose_reading_t *reading = &classifier->pipeline.reading;
 
     enose_outbox_begin(outbox, ENOSE_MESSAGE_READING);
-    enose_outbox_put_short(outbox, reading->label);
-    enose_outbox_put_short(outbox, reading->has_best ? reading->naming.best : -1);
+    enose_outbox_put_small(outbox, reading->label);
+    enose_outbox_put_small(outbox, (int8_t)(reading->has_best ? reading->naming.best : -1));
     if (reading->label == ENOSE_LABEL_NONE) {
-        enose_outbox_put_short(outbox, -1);
-        enose_outbox_put_short(outbox, -1);
+        enose_outbox_put_small(outbox, -1);
+        enose_outbox_put_small(outbox, -1);
     } else {
         put_interval(outbox, &reading->naming);
     }
@@ -119,7 +119,7 @@ void enose_classifier_say_reading(const enose_classifier_t *classifier, enose_ou
     enose_outbox_put_byte(outbox, reading->stale);
     put_counts(outbox, reading->naming.right, reading->naming.total);
     enose_outbox_put_from(outbox, &reading->excess);
-    enose_outbox_put(outbox, paused ? -1 : classifier->pipeline.row);
+    enose_classifier_put_row(classifier, outbox, !paused);
     put_amounts(outbox, &reading->naming);
     enose_outbox_put_byte(outbox, fed);
     enose_outbox_end(outbox);
@@ -183,9 +183,13 @@ enose_word_t enose_classifier_state(const enose_classifier_t *classifier)
     return (enose_word_t)(ENOSE_WORD_WARMING + classifier->pipeline.state);
 }
 
-int32_t enose_classifier_row(const enose_classifier_t *classifier)
+ENOSE_APART void enose_classifier_put_row(const enose_classifier_t *classifier, enose_outbox_t *outbox, bool has_row)
 {
-    return classifier->pipeline.row;
+    if (has_row) {
+        enose_outbox_put_from(outbox, &classifier->pipeline.row);
+    } else {
+        enose_outbox_put_small(outbox, -1);
+    }
 }
 
 enose_word_t enose_classifier_fault(const enose_classifier_t *classifier, int8_t *channel)
@@ -210,8 +214,8 @@ const uint8_t *enose_classifier_label(const enose_classifier_t *classifier, uint
 
 int16_t enose_classifier_find(const enose_classifier_t *classifier, const uint8_t *label, uint8_t length)
 {
-    for (int16_t index = 0; index < ENOSE_CLASSES; index++) {
-        if (enose_text_equals(enose_classifier_label(classifier, (uint8_t)index), label, length)) {
+    for (uint8_t index = 0; index < ENOSE_CLASSES; index++) {
+        if (enose_text_equals(enose_classifier_label(classifier, index), label, length)) {
             return index;
         }
     }
@@ -344,7 +348,6 @@ void enose_classifier_say_hello(const enose_classifier_t *classifier, enose_outb
     enose_outbox_begin(outbox, ENOSE_MESSAGE_HELLO);
     enose_outbox_put_byte(outbox, boot);
     if (classifier->usable) {
-        enose_outbox_put(outbox, (int32_t)ENOSE_MODEL_HASH);
         enose_outbox_put_byte(outbox, ENOSE_CLASSES);
     }
     enose_outbox_end(outbox);
@@ -363,19 +366,25 @@ static void say_count(const enose_unit_t *unit, enose_outbox_t *outbox, uint8_t 
 }
 
 #if ENOSE_WITH_SPACE
+static ENOSE_APART void put_point(enose_outbox_t *outbox, const enose_example_space_t *space, const int8_t *point,
+                                  bool seen)
+{
+    uint8_t left = seen ? enose_examples_dimensions(space) : 0;
+
+    enose_outbox_put_small(outbox, (int8_t)(seen ? left : -1));
+    for (; left; left--) {
+        enose_outbox_put_small(outbox, *point++);
+    }
+}
+
 static ENOSE_APART void say_example(const enose_pipeline_t *pipeline, enose_outbox_t *outbox,
                                     const enose_example_t *example)
 {
     enose_outbox_begin(outbox, ENOSE_MESSAGE_EXAMPLE);
     enose_outbox_put_byte(outbox, example->label);
     for (uint8_t window = 0; window < ENOSE_WINDOWS; window++) {
-        const bool seen = example->flags & ENOSE_EXAMPLE_SEEN << window;
-        const int8_t count = (int8_t)(seen ? enose_examples_dimensions(&pipeline->heads[window].space) : -1);
-
-        enose_outbox_put_short(outbox, count);
-        for (int8_t d = 0; d < count; d++) {
-            enose_outbox_put_short(outbox, example->points[window][d]);
-        }
+        put_point(outbox, &pipeline->heads[window].space, example->points[window],
+                  example->flags & ENOSE_EXAMPLE_SEEN << window);
     }
     enose_outbox_put_byte(outbox, example->flags & ENOSE_EXAMPLE_OVERRULES);
     enose_outbox_put_byte(outbox, example->flags & ENOSE_EXAMPLE_DISPUTED);

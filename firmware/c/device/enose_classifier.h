@@ -63,7 +63,9 @@ bool enose_classifier_step(enose_classifier_t *classifier, const enose_port_t *p
 void enose_classifier_show(const enose_classifier_t *classifier, enose_panel_t *panel, const enose_port_t *port);
 
 enose_word_t enose_classifier_state(const enose_classifier_t *classifier);
-int32_t enose_classifier_row(const enose_classifier_t *classifier);
+
+/* Queues the number of the pipeline's last row, or none. */
+void enose_classifier_put_row(const enose_classifier_t *classifier, enose_outbox_t *outbox, bool has_row);
 
 /* ENOSE_WORD_NONE if there is none. `channel` is -1 unless the fault is a sensor's. */
 enose_word_t enose_classifier_fault(const enose_classifier_t *classifier, int8_t *channel);

@@ -9,19 +9,14 @@
 #define TOO_MANY_STEPS 0x40000000ul
 #define LINE_END '\n'
 
-/* What is left of the line. */
-typedef struct {
-    const uint8_t *next;
-} words_t;
-
-static bool more(words_t *words)
+static bool more(enose_device_t *device)
 {
-    const uint8_t *next = words->next;
+    const uint8_t *next = device->unread;
 
     while (*next == ' ') {
         next++;
     }
-    words->next = next;
+    device->unread = next;
     return *next != LINE_END;
 }
 
@@ -30,24 +25,24 @@ static bool ends_word(uint8_t byte)
     return byte == ' ' || byte == LINE_END;
 }
 
-static enose_word_t take_word(words_t *words)
+static enose_word_t take_word(enose_device_t *device)
 {
     uint8_t length = 0;
 
-    more(words);
-    const uint8_t *first = words->next;
+    more(device);
+    const uint8_t *first = device->unread;
     while (!ends_word(first[length])) {
         length++;
     }
-    words->next = first + length;
+    device->unread = first + length;
     return enose_word_find(first, length);
 }
 
-static bool take_number(words_t *words, int16_t *number)
+static bool take_number(enose_device_t *device, int16_t *number)
 {
-    more(words);
-    const bool negative = *words->next == '-';
-    const uint8_t *next = words->next + negative;
+    more(device);
+    const bool negative = *device->unread == '-';
+    const uint8_t *next = device->unread + negative;
     uint16_t size = 0;
 
     do {
@@ -61,7 +56,7 @@ static bool take_number(words_t *words, int16_t *number)
     if (size > (unsigned)INT16_MAX + negative) {
         return false;
     }
-    words->next = next;
+    device->unread = next;
     *number = (int16_t)(negative ? -(int32_t)size : (int32_t)size);
     return true;
 }
@@ -78,26 +73,29 @@ static bool is_digit(uint8_t byte)
 
 /* A number of ppm, such as 12.5, in the model's steps. Places beyond those are dropped. There must be two or more,
  * since the exponent of one stands for no amount. A model that gives no amounts takes any number for that least. */
-static bool take_steps(words_t *words, uint32_t *steps)
+static bool take_steps(enose_device_t *device, uint32_t *steps)
 {
-    const uint8_t *next = words->next;
+    const uint8_t *next = device->unread;
+    uint8_t places = ENOSE_DECIMALS;
+    bool after_point = false;
 
     if (!is_digit(*next)) {
         return false;
     }
-    for (; is_digit(*next); next++) {
-        append_digit(steps, *next);
+    for (;; next++) {
+        if (*next == '.' && !after_point && is_digit(next[1])) {
+            after_point = true;
+        } else if (!is_digit(*next)) {
+            break;
+        } else if (!after_point || places) {
+            append_digit(steps, *next);
+            places = (uint8_t)(places - after_point);
+        }
     }
-    if (*next == '.' && is_digit(next[1])) {
-        next++;
+    for (; places; places--) {
+        append_digit(steps, '0');
     }
-    for (uint8_t places = ENOSE_DECIMALS; places; places--) {
-        append_digit(steps, (uint8_t)(is_digit(*next) ? *next++ : '0'));
-    }
-    while (is_digit(*next)) {
-        next++;
-    }
-    words->next = next;
+    device->unread = next;
     if (!ENOSE_WITH_AMOUNTS) {
         *steps = LEAST_STEPS;
     }
@@ -106,22 +104,22 @@ static bool take_steps(words_t *words, uint32_t *steps)
 
 /* Each of these returns OK or the error's word. */
 
-static enose_word_t stream(enose_device_t *device, words_t *words)
+static enose_word_t stream(enose_device_t *device)
 {
-    enose_word_t word = take_word(words);
+    enose_word_t word = take_word(device);
 
-    if ((word != ENOSE_WORD_ON && word != ENOSE_WORD_OFF) || more(words)) {
+    if ((word != ENOSE_WORD_ON && word != ENOSE_WORD_OFF) || more(device)) {
         return ENOSE_WORD_ARGUMENT;
     }
     device->streaming = word == ENOSE_WORD_ON;
     return OK;
 }
 
-static enose_word_t bench(enose_device_t *device, words_t *words)
+static enose_word_t bench(enose_device_t *device)
 {
     int16_t seconds = BENCH_S;
 
-    if (more(words) && (!take_number(words, &seconds) || seconds < 1 || seconds > LONGEST_BENCH_S || more(words))) {
+    if (more(device) && (!take_number(device, &seconds) || seconds < 1 || seconds > LONGEST_BENCH_S || more(device))) {
         return ENOSE_WORD_ARGUMENT;
     }
     device->bench_s = (uint16_t)seconds;
@@ -129,7 +127,7 @@ static enose_word_t bench(enose_device_t *device, words_t *words)
     return OK;
 }
 
-static enose_word_t feed(enose_device_t *device, words_t *words, bool ends_row)
+static enose_word_t feed(enose_device_t *device, bool ends_row)
 {
     uint8_t count = device->held_codes;
 
@@ -138,10 +136,10 @@ static enose_word_t feed(enose_device_t *device, words_t *words, bool ends_row)
     }
     device->held_codes = 0;
     do {
-        if (count == ENOSE_ROW_CODES || !take_number(words, &device->codes[count++])) {
+        if (count == ENOSE_ROW_CODES || !take_number(device, &device->codes[count++])) {
             return ENOSE_WORD_ARGUMENT;
         }
-    } while (more(words));
+    } while (more(device));
     if (ends_row != (count == ENOSE_ROW_CODES)) {
         return ENOSE_WORD_ARGUMENT;
     }
@@ -153,29 +151,29 @@ static enose_word_t feed(enose_device_t *device, words_t *words, bool ends_row)
     return OK;
 }
 
-static enose_word_t teach(enose_device_t *device, words_t *words, enose_word_t command)
+static enose_word_t teach(enose_device_t *device, enose_word_t command)
 {
     int16_t index;
     uint32_t steps = 0;
 
     if (command == ENOSE_WORD_TEACH) {
-        const uint8_t left = (uint8_t)(device->line + device->line_length - words->next);
+        const uint8_t left = (uint8_t)(device->line + device->line_length - device->unread);
 
         if (left < 2) {
             return ENOSE_WORD_ARGUMENT;
         }
-        index = enose_classifier_find(&device->classifier, words->next + 1, (uint8_t)(left - 1));
-    } else if (!take_number(words, &index) || index < 0) {
+        index = enose_classifier_find(&device->classifier, device->unread + 1, (uint8_t)(left - 1));
+    } else if (!take_number(device, &index) || index < 0) {
         return ENOSE_WORD_ARGUMENT;
-    } else if (more(words) && (!take_steps(words, &steps) || more(words))) {
+    } else if (more(device) && (!take_steps(device, &steps) || more(device))) {
         return ENOSE_WORD_ARGUMENT;
     }
     return enose_classifier_teach(&device->classifier, index, steps, device->fed);
 }
 
-static enose_word_t forget(enose_device_t *device, words_t *words)
+static enose_word_t forget(enose_device_t *device)
 {
-    if (!more(words)) {
+    if (!more(device)) {
         const enose_word_t error = enose_classifier_forget(&device->classifier);
 
         if (error == OK) {
@@ -183,7 +181,7 @@ static enose_word_t forget(enose_device_t *device, words_t *words)
         }
         return error;
     }
-    return take_word(words) != ENOSE_WORD_AIR || more(words) ? ENOSE_WORD_ARGUMENT : enose_control_forget_air(device);
+    return take_word(device) != ENOSE_WORD_AIR || more(device) ? ENOSE_WORD_ARGUMENT : enose_control_forget_air(device);
 }
 
 static enose_word_t run(enose_device_t *device)
@@ -223,26 +221,26 @@ static enose_word_t obey_plain(enose_device_t *device, enose_word_t command)
     return OK;
 }
 
-static enose_word_t obey(enose_device_t *device, enose_word_t command, words_t *words)
+static enose_word_t obey(enose_device_t *device, enose_word_t command)
 {
     if (command >= ENOSE_WORD_TRIGGER && !device->classifier.usable) {
         return ENOSE_WORD_NO_MODEL;
     }
     switch (command) {
     case ENOSE_WORD_STREAM:
-        return stream(device, words);
+        return stream(device);
     case ENOSE_WORD_BENCH:
-        return bench(device, words);
+        return bench(device);
     case ENOSE_WORD_FEED:
     case ENOSE_WORD_PART:
-        return feed(device, words, command == ENOSE_WORD_FEED);
+        return feed(device, command == ENOSE_WORD_FEED);
     case ENOSE_WORD_TEACH:
     case ENOSE_WORD_CONFIRM:
-        return teach(device, words, command);
+        return teach(device, command);
     case ENOSE_WORD_FORGET:
-        return forget(device, words);
+        return forget(device);
     default:
-        return more(words) ? ENOSE_WORD_ARGUMENT : obey_plain(device, command);
+        return more(device) ? ENOSE_WORD_ARGUMENT : obey_plain(device, command);
     }
 }
 
@@ -250,21 +248,21 @@ static void reply(enose_device_t *device, enose_word_t command, enose_word_t err
 {
     enose_control_say_reply(device, command, error);
     if (error == OK) {
-        device->bench_ticks_left = (uint32_t)device->bench_s * ENOSE_TICKS_PER_S;
+        device->silent_s = device->silent_ticks = 0;
     }
     device->unfinished = ENOSE_WORD_NONE;
 }
 
 static void obey_line(enose_device_t *device)
 {
-    words_t words = {device->line};
-    enose_word_t command = take_word(&words), error;
+    device->unread = device->line;
+    enose_word_t command = take_word(device), error;
 
     if (command > ENOSE_WORD_FORGET) {
         reply(device, ENOSE_WORD_NONE, ENOSE_WORD_UNKNOWN);
         return;
     }
-    error = obey(device, command, &words);
+    error = obey(device, command);
     if (error == OK && command >= ENOSE_WORD_TEACH && command != ENOSE_WORD_FORGET) {
         enose_control_await(device, command);
     }
@@ -347,7 +345,10 @@ ENOSE_ONE_COPY void enose_commands_tick(enose_device_t *device)
 #endif
     if (device->unfinished != ENOSE_WORD_NONE && device->reply_ticks_left) {
         device->reply_ticks_left--;
-    } else if (device->fed && !device->bench_ticks_left--) {
+    } else if (device->fed && device->silent_s == device->bench_s) {
         enose_control_set_fed(device, false);
+    } else if (++device->silent_ticks == ENOSE_TICKS_PER_S) {
+        device->silent_ticks = 0;
+        device->silent_s++;
     }
 }

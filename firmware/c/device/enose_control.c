@@ -19,11 +19,11 @@ void enose_control_say_state(enose_device_t *device)
     enose_outbox_put(outbox, (int32_t)((ticks + ENOSE_TICKS_PER_S - 1u) / ENOSE_TICKS_PER_S));
     enose_outbox_put_byte(outbox, device->sequence.phase);
     enose_outbox_put_byte(outbox, device->fault);
-    enose_outbox_put_short(outbox, device->fault_channel);
+    enose_outbox_put_small(outbox, device->fault_channel);
 #if ENOSE_WITH_SPACE
     enose_outbox_put_byte(outbox, device->told_stale);
     enose_outbox_put_byte(outbox, device->told_learning);
-    enose_outbox_put_short(outbox, device->told_expects);
+    enose_outbox_put_small(outbox, device->told_expects);
 #endif
     enose_outbox_put_byte(outbox, device->fed);
     enose_outbox_end(outbox);
@@ -104,8 +104,8 @@ static void change_fault(enose_device_t *device, enose_word_t fault, int8_t chan
     if (fault != ENOSE_WORD_NONE) {
         enose_outbox_begin(outbox, ENOSE_MESSAGE_FAULT);
         enose_outbox_put_byte(outbox, fault);
-        enose_outbox_put_short(outbox, channel);
-        enose_outbox_put(outbox, channel < 0 ? -1 : enose_classifier_row(&device->classifier));
+        enose_outbox_put_small(outbox, channel);
+        enose_classifier_put_row(&device->classifier, outbox, channel >= 0);
         enose_outbox_put_byte(outbox, device->fed);
         enose_outbox_end(outbox);
     }

@@ -49,11 +49,13 @@ typedef struct {
     bool was_busy; /* answering or storing, in this period */
 
     uint8_t line_length; /* one more than fits: too long */
+    const uint8_t *unread; /* what is left of the line */
     uint8_t held_codes;
     enose_word_t unfinished; /* the command whose reply is still to come, ENOSE_UNASKED or ENOSE_WORD_NONE */
     uint16_t bench_s, next_item;
     uint16_t reply_ticks_left; /* for which a bench's wait for that reply does not count as its silence */
-    uint32_t bench_ticks_left;
+    uint16_t silent_s;         /* that silence, with its ticks */
+    uint8_t silent_ticks;
 
 #if ENOSE_WITH_SPACE
     enose_round_t round;

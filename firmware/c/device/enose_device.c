@@ -36,7 +36,9 @@ static inline bool is_button_down(const enose_device_t *device)
 /* Whether samples are kept from the pipeline. */
 static bool is_paused(const enose_device_t *device)
 {
-    return device->warmup_ticks || enose_control_has_hole(device) || device->sequence.phase == ENOSE_WORD_PURGE;
+    const bool purging = ENOSE_HAS_SEQUENCE && device->sequence.phase == ENOSE_WORD_PURGE;
+
+    return device->warmup_ticks || enose_control_has_hole(device) || purging;
 }
 
 #if ENOSE_WITH_KEEPING

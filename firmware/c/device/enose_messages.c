@@ -13,15 +13,14 @@
 #define BOOL "\3"
 #define WORD "\4"
 #define THOUSANDTHS "\5"
-#define HASH "\6"
-#define LABEL "\7"
-#define AMOUNT "\10"
-#define CLASS "\11"
-#define LIST(open, item, close) "\13" open item "\14" close
+#define LABEL "\6"
+#define AMOUNT "\7"
+#define CLASS "\10"
+#define LIST(open, item, close) "\12" open item "\13" close
 #define NUMBERS LIST("[", NUMBER, "]")
 
-#define OR_NEXT "\15"
-#define KEY(name) "\12" name
+#define OR_NEXT "\14"
+#define KEY(name) "\11" name
 #define IS(text) "\":" text
 #define LINE(type, fields) type "\"" fields "\0"
 
@@ -58,7 +57,7 @@
 /* In the order of enose_message_t. */
 static const uint8_t formats[] ENOSE_FLASH =
     LINE("hello", KEY("protocol") IS("1") KEY("boot") BOOL KEY("runtime") IS("\"c\",") ENOSE_BOARD_JSON
-                  KEY("model") OR_NEXT HASH KEY("classes") IS(LIST("[", CLASS, "]")) KEY("readings") IS(READINGS)
+                  KEY("model") OR_NEXT IS("\"" ENOSE_MODEL_NAME "\"") KEY("classes") IS(LIST("[", CLASS, "]")) KEY("readings") IS(READINGS)
                   KEY("decimals") IS(DECIMALS))
     IS("null") "\0"
     LINE("state", KEY("state") WORD KEY("warmup_s") NUMBER KEY("phase") WORD KEY("fault") WORD

@@ -10,6 +10,8 @@
 #if ENOSE_HAS_MODEL
 #include "enose_model.h"
 #else
+#define ENOSE_MODEL_NAME ""
+#define ENOSE_PLAIN_LABELS 1
 #define ENOSE_SCORES 0
 #define ENOSE_GASES 0
 #define ENOSE_DECIMALS 0
@@ -77,7 +79,6 @@ enum {
     ENOSE_FIELD_BOOL,
     ENOSE_FIELD_WORD,
     ENOSE_FIELD_THOUSANDTHS, /* or null for -1 */
-    ENOSE_FIELD_HASH,
     ENOSE_FIELD_LABEL,  /* a class's name, or "unknown", "air" or null for -1, -2 or -3 */
     ENOSE_FIELD_AMOUNT, /* in the model's steps, or null for -1 */
     ENOSE_FIELD_CLASS,  /* no value: the name of the class whose index is the place in the list */

@@ -8,6 +8,7 @@
 
 static const uint8_t line_start[] ENOSE_FLASH = "{\"type\":\"";
 static const uint8_t line_end[] ENOSE_FLASH = "}\r\n";
+static const uint8_t control_escape[] ENOSE_FLASH = "\\u00";
 
 static void push(enose_outbox_t *outbox, uint8_t byte)
 {
@@ -38,15 +39,13 @@ void enose_outbox_begin(enose_outbox_t *outbox, enose_message_t message)
     push(outbox, message);
 }
 
-/* Seven bits a byte, lowest first, with the sign in bit 0: small values of either sign stay short. */
+/* Seven bits a byte, lowest first, with the top bit set in all but the last. That one's bit 6 is the sign. */
 void enose_outbox_put(enose_outbox_t *outbox, int32_t value)
 {
-    uint32_t bits = value < 0 ? ~((uint32_t)value << 1) : (uint32_t)value << 1;
-
-    for (; bits > 0x7F; bits >>= 7) {
-        push(outbox, (uint8_t)(bits | 0x80));
+    for (; value < -0x40 || value >= 0x40; value >>= 7) {
+        push(outbox, (uint8_t)(value | 0x80));
     }
-    push(outbox, (uint8_t)bits);
+    push(outbox, (uint8_t)(value & 0x7F));
 }
 
 void enose_outbox_put_short(enose_outbox_t *outbox, int16_t value)
@@ -59,6 +58,11 @@ ENOSE_APART void enose_outbox_put_byte(enose_outbox_t *outbox, uint8_t value)
     enose_outbox_put_short(outbox, value);
 }
 
+ENOSE_APART void enose_outbox_put_small(enose_outbox_t *outbox, int8_t value)
+{
+    enose_outbox_put_short(outbox, value);
+}
+
 ENOSE_APART void enose_outbox_put_from(enose_outbox_t *outbox, const int32_t *value)
 {
     enose_outbox_put(outbox, *value);
@@ -66,15 +70,12 @@ ENOSE_APART void enose_outbox_put_from(enose_outbox_t *outbox, const int32_t *va
 
 static int32_t take(enose_outbox_t *outbox)
 {
-    uint32_t bits = 0;
-    uint8_t shift = 0, byte;
+    const uint8_t byte = pop(outbox);
 
-    do {
-        byte = pop(outbox);
-        bits |= (uint32_t)(byte & 0x7F) << shift;
-        shift = (uint8_t)(shift + 7);
-    } while (byte & 0x80);
-    return bits & 1 ? ~(int32_t)(bits >> 1) : (int32_t)(bits >> 1);
+    if (byte & 0x80) {
+        return take(outbox) * 0x80 + (byte & 0x7F);
+    }
+    return (int8_t)(byte & 0x40 ? byte | 0x80 : byte);
 }
 
 void enose_outbox_end(enose_outbox_t *outbox)
@@ -96,30 +97,26 @@ static void add_text(enose_outbox_t *outbox, const uint8_t *in_flash)
     }
 }
 
-static void add_digits(enose_outbox_t *outbox, uint32_t value, uint8_t base, int8_t least)
-{
-    uint8_t digits[10], *digit = digits;
-
-    do {
-        *digit++ = (uint8_t)(value % base);
-        value /= base;
-    } while (--least > 0 || value);
-    while (digit != digits) {
-        const uint8_t next = *--digit;
-
-        add(outbox, (uint8_t)(next < 10 ? '0' + next : 'a' - 10 + next));
-    }
-}
-
-static void add_number(enose_outbox_t *outbox, int32_t value)
+/* With a point before its last `decimals` digits. */
+static void add_number(enose_outbox_t *outbox, int32_t value, uint8_t decimals)
 {
     uint32_t size = (uint32_t)value;
+    uint8_t digits[10], count = 0;
 
     if (value < 0) {
         add(outbox, '-');
         size = 0 - size;
     }
-    add_digits(outbox, size, 10, 1);
+    do {
+        digits[count++] = (uint8_t)('0' + size % 10);
+        size /= 10;
+    } while (size || count <= decimals);
+    while (count) {
+        if (count == decimals) {
+            add(outbox, '.');
+        }
+        add(outbox, digits[--count]);
+    }
 }
 
 static void add_word(enose_outbox_t *outbox, enose_word_t word)
@@ -150,15 +147,16 @@ static void continue_label(enose_outbox_t *outbox)
         outbox->name = NULL;
         return;
     }
-    if (byte < 0x20 || byte == '"' || byte == '\\') {
+    if (!ENOSE_PLAIN_LABELS && byte < 0x20) {
+        add_text(outbox, control_escape);
+        add(outbox, (uint8_t)('0' + byte / 16));
+        add(outbox, (uint8_t)(byte % 16 < 10 ? '0' + byte % 16 : 'a' - 10 + byte % 16));
+        return;
+    }
+    if (!ENOSE_PLAIN_LABELS && (byte == '"' || byte == '\\')) {
         add(outbox, '\\');
     }
-    if (byte < 0x20) {
-        add(outbox, 'u');
-        add_digits(outbox, byte, 16, 4);
-    } else {
-        add(outbox, byte);
-    }
+    add(outbox, byte);
 }
 
 static ENOSE_APART uint8_t next_in_format(enose_outbox_t *outbox)
@@ -197,20 +195,6 @@ static void end_list_item(enose_outbox_t *outbox)
     }
 }
 
-/* With a point before its last `decimals` digits. */
-static ENOSE_APART void add_decimal(enose_outbox_t *outbox, uint32_t value, uint8_t decimals)
-{
-    add_digits(outbox, value, 10, (int8_t)(decimals + 1));
-    if (decimals) {
-        uint8_t *at = outbox->piece + outbox->piece_length++;
-
-        for (; decimals; decimals--, at--) {
-            *at = at[-1];
-        }
-        *at = '.';
-    }
-}
-
 static void add_field(enose_outbox_t *outbox, uint8_t field)
 {
     if (!outbox->list_count) {
@@ -220,27 +204,19 @@ static void add_field(enose_outbox_t *outbox, uint8_t field)
     const int32_t value = take(outbox);
     const uint8_t byte = (uint8_t)value;
 
-    if (field == ENOSE_FIELD_HASH) {
-        add(outbox, '"');
-        add_digits(outbox, (uint32_t)value, 16, 8);
-        add(outbox, '"');
-    } else if (field != ENOSE_FIELD_NUMBER && value < 0) {
+    if (field != ENOSE_FIELD_NUMBER && value < 0) {
         const bool is_word = field == ENOSE_FIELD_LABEL && (int8_t)value >= -2;
         add_word(outbox, !is_word ? ENOSE_WORD_NULL : (int8_t)value == -1 ? ENOSE_WORD_UNKNOWN : ENOSE_WORD_AIR);
     } else if (field == ENOSE_FIELD_BOOL) {
         add_word(outbox, byte ? ENOSE_WORD_TRUE : ENOSE_WORD_FALSE);
     } else if (field == ENOSE_FIELD_WORD) {
         add_word(outbox, byte);
-    } else if (field == ENOSE_FIELD_THOUSANDTHS) {
-        add_decimal(outbox, (uint32_t)value, 3);
-#if ENOSE_WITH_AMOUNTS
-    } else if (field == ENOSE_FIELD_AMOUNT) {
-        add_decimal(outbox, (uint32_t)value, ENOSE_DECIMALS);
-#endif
     } else if (field == ENOSE_FIELD_LABEL) {
         open_label(outbox, byte);
     } else {
-        add_number(outbox, value);
+        const uint8_t amount_decimals = field == ENOSE_FIELD_AMOUNT ? ENOSE_DECIMALS : 0;
+
+        add_number(outbox, value, field == ENOSE_FIELD_THOUSANDTHS ? 3 : amount_decimals);
     }
 }
 

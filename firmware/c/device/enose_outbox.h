@@ -42,6 +42,7 @@ void enose_outbox_end(enose_outbox_t *outbox);
 
 /* As enose_outbox_put, but a call takes fewer bytes. */
 void enose_outbox_put_byte(enose_outbox_t *outbox, uint8_t value);
+void enose_outbox_put_small(enose_outbox_t *outbox, int8_t value);
 void enose_outbox_put_short(enose_outbox_t *outbox, int16_t value);
 void enose_outbox_put_from(enose_outbox_t *outbox, const int32_t *value);
 

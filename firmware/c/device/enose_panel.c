@@ -25,7 +25,7 @@ void enose_panel_show(enose_panel_t *panel, const enose_port_t *port, bool alarm
     panel->named = named;
     set(port, ENOSE_OUTPUT_ALARM, alarm);
     for (uint8_t output = ENOSE_OUTPUT_CLASS; output < ENOSE_OUTPUTS; output++) {
-        set(port, output, output - ENOSE_OUTPUT_CLASS == named);
+        set(port, output, (int8_t)(output - ENOSE_OUTPUT_CLASS) == named);
     }
 }
 

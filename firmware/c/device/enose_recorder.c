@@ -46,10 +46,10 @@ enose_word_t enose_classifier_state(const enose_classifier_t *classifier)
     return ENOSE_WORD_READY;
 }
 
-int32_t enose_classifier_row(const enose_classifier_t *classifier)
+void enose_classifier_put_row(const enose_classifier_t *classifier, enose_outbox_t *outbox, bool has_row)
 {
-    (void)classifier;
-    return -1;
+    (void)classifier, (void)has_row;
+    enose_outbox_put_small(outbox, -1);
 }
 
 enose_word_t enose_classifier_fault(const enose_classifier_t *classifier, int8_t *channel)

@@ -74,13 +74,14 @@ static ENOSE_APART bool adopt(enose_store_t *store, uint16_t record, uint32_t ha
     }
     store->serial = serial;
     store->newest = record;
+    store->has_record = true;
     return true;
 }
 
 static ENOSE_ONE_COPY void read_state(const enose_store_t *store, size_t bytes)
 {
     while (bytes--) {
-        store->state[bytes] = store->serial ? read_byte(store, store->newest + STATE_AT + bytes) : 0;
+        store->state[bytes] = store->has_record ? read_byte(store, store->newest + STATE_AT + bytes) : 0;
     }
 }
 
@@ -148,7 +149,7 @@ static uint16_t blank_place_from(const enose_store_t *store, uint16_t record)
 
 static void place(enose_store_t *store)
 {
-    const uint16_t next = store->serial ? after(store, store->newest) : 0;
+    const uint16_t next = store->has_record ? after(store, store->newest) : 0;
 
     store->target = memory(store)->erase ? blank_place_from(store, next) : next;
     store->placed = true;

@@ -28,7 +28,7 @@ typedef struct {
 
     uint16_t target, written; /* of the record being saved */
     uint16_t ticks_left;      /* for the memory to take its next byte */
-    bool placed;
+    bool placed, has_record;
     uint32_t crc;
 } enose_store_t;
 

@@ -1,5 +1,6 @@
 """The C core and one model, as files that compile in one flat folder."""
 
+import json
 from importlib.resources import files
 
 from enose.model.model import Model
@@ -13,6 +14,6 @@ def c_sources(model: Model) -> dict[str, str]:
         path.name: path.read_text(encoding="utf-8") for path in core if path.name.endswith((".c", ".h"))
     }
     image = model.image
-    return runtime | render_device_model(
-        image.titled(), image.defines | image.uniform, model.classes, model.training.simulated
-    )
+    are_plain = all(json.dumps(name, ensure_ascii=False) == f'"{name}"' for name in model.classes)
+    defines = image.defines | image.uniform | {"ENOSE_PLAIN_LABELS": int(are_plain)}
+    return runtime | render_device_model(image.titled(), defines, model.classes, model.training.simulated)

@@ -60,7 +60,7 @@ def test_the_core_is_whole_but_for_the_models_own_two_files(model):
 
 def test_c_refuses_a_model_that_needs_a_part_it_was_compiled_without():
     model = load_model(FORMAT_1 / "models/ohms")
-    lacking = with_image(model, defines=model.image.defines | {"ENOSE_WITH_SUMMARY": 0})
+    lacking = with_image(model, defines=model.image.defines | {"ENOSE_WITH_SUMMARY": 0, "ENOSE_MODEL_CRC": 0})
     with pytest.raises(EnoseError, match="error -4"):
         verify(lacking, on=["c"])
 

@@ -49,7 +49,7 @@ class Buffers:
 
     def own_bytes(self) -> int:
         """Of the window, its heads and their buffers, on a 32-bit chip."""
-        scorer = _in_words(5 * _POINTER + 2 * _HALF + 1)
+        scorer = _in_words(5 * _POINTER + 2 * _HALF + 2)
         naming = scorer + _in_words(2 * _POINTER + 1)
         heads = naming + _WORD * self.sums_length + _in_words(_HALF * self.slots)
         channels = self.window.channels
