@@ -140,6 +140,8 @@ class _Grower:
             return _bytes(trees) > flash_bytes or _slots(trees) > slots
 
         losses = {} if plain else {0: loss(self.held_out_margins(), self._problem.labels)}
+        if losses and losses[0].mean() <= tuning.LEAST_SLACK:  # too little is left to gain
+            return []
         for rounds in tuning.PLAIN_ROUNDS if plain else tuning.SEARCHED_ROUNDS:
             if losses and too_large(rounds):
                 break
