@@ -1,12 +1,15 @@
 """Independent fits, on every core."""
 
+import gc
 import math
+import os
 import signal
 import threading
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import cache
 from typing import TypeVar
 
 import sklearn
@@ -41,7 +44,7 @@ def _started(
     jobs: Sequence[Callable[[], T]], workers: int, title: str, progress: Progress
 ) -> Iterator[Callable[[], list[T]]]:
     with _ignoring_ctrl_c():
-        results = Parallel(workers, return_as="generator")(delayed(_alone)(job) for job in jobs)
+        results = Parallel(workers, return_as="generator")(delayed(_alone)(job, os.getpid()) for job in jobs)
     try:
         yield lambda: list(progress(results, title, len(jobs)))
     except BrokenExecutor as error:
@@ -82,7 +85,15 @@ def on_one_thread() -> Iterator[None]:
         yield
 
 
-def _alone(job: Callable[[], T]) -> T:
+@cache
+def _spare_the_libraries() -> None:
+    """A worker collects garbage each second, and would search all their lasting objects every time."""
+    gc.freeze()
+
+
+def _alone(job: Callable[[], T], caller: int) -> T:
+    if os.getpid() != caller:
+        _spare_the_libraries()
     # A grid holds settings that do not converge, and its checks cost more than its thousands of small fits.
     with (
         on_one_thread(),
