@@ -5,13 +5,13 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from enose.adapting import tuning
 from enose.base.arrays import Floats, Ints
 from enose.model.image import Lane
 from enose.model.memory import Sample, WindowMemory
 from enose.pipeline.amounts import UNCORRECTED_SPREAD, Measuring, corrected_spread
 from enose.pipeline.integer import INT16_MAX
 from enose.pipeline.settings import Amounts, AmountStage, LinearMap
-from enose.training import tuning
 from enose.training.amounts import map_of
 from enose.training.maps import MapInputs
 from enose.training.ridge import Line, lines, trust_in

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from enose.adapting import tuning
 from enose.base.arrays import Floats, Ints
 from enose.model import Model
 from enose.model.image import Lane
@@ -17,7 +18,7 @@ from enose.pipeline.logarithm import COLUMN_STEPS
 from enose.pipeline.outcome import Feed
 from enose.pipeline.sliding import SlidingWindow
 from enose.pipeline.unit import Point, Unit
-from enose.training import tuning
+from enose.training.tuning import GAIN_SPREADS
 
 
 class _Found(NamedTuple):
@@ -104,7 +105,7 @@ def _likeliest(lane: Lane, remembered: WindowMemory, point: Point, label: int) -
     trained = np.array(remembered.trained.columns)[np.array(remembered.trained.labels) == label]
     trained = trained[rng.integers(len(trained), size=tuning.LIKE_EXAMPLES)]
     channels = [each.channel for each in lane.window.sources()]
-    changes = rng.normal(0, tuning.GAIN_SPREADS[0], (len(trained), max(channels) + 1))[:, channels]
+    changes = rng.normal(0, GAIN_SPREADS[0], (len(trained), max(channels) + 1))[:, channels]
     alike = saturate(np.rint(_changed(trained, changes, lane, remembered)).astype(np.int64))
     points = mapped(space.map, alike)[:, :-1]
     slopes = np.linalg.lstsq(points - points.mean(axis=0), alike - alike.mean(axis=0), rcond=None)[0]

@@ -5,18 +5,19 @@ from typing import NamedTuple
 
 import numpy as np
 
+from enose.adapting import tuning
 from enose.base.arrays import Flags, Floats, Ints
 from enose.model.folder import AnyWindow
 from enose.model.memory import Sample, WindowMemory
 from enose.pipeline.integer import saturate
 from enose.pipeline.settings import Category, Classifier, Space
-from enose.training import tuning
 from enose.training.holdout.folds import in_blocks, shuffled
 from enose.training.learner import learn_choice
 from enose.training.linear import Fitter, Method
 from enose.training.problem import Problem, View
 from enose.training.search import Choice
 from enose.training.space import fit_space
+from enose.training.tuning import MOST_COUNTED
 
 _METHOD = Method(1, tuning.ADAPTING_SHRINKAGE)
 
@@ -124,7 +125,7 @@ def _left_out(mixer: _Mixer, latest: Sample, classes: int) -> Flags:
 
 def _counted(classifier: Classifier, right: Flags) -> Classifier:
     """Only the examples that were left out say how often it is right now. They are too few to divide up."""
-    total = min(len(right), tuning.MOST_COUNTED)
+    total = min(len(right), MOST_COUNTED)
     counts = {"right": int(right[:total].sum()), "total": total}
     stages = [
         stage.model_copy(

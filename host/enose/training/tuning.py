@@ -205,6 +205,8 @@ MOST_FEEDBACK_COLUMNS = 512
 
 # --- The search -------------------------------------------------------------------------------------------------------
 
+# Each fit then has four fifths of the examples, and there are few enough fits to be quick.
+FOLDS = 5
 # It sees an even sample of larger sets, with at least so many of each class; the choice is then fitted to all.
 MOST_SEARCHED = 2000
 FEWEST_SEARCHED_OF_A_CLASS = 50
@@ -321,9 +323,12 @@ REMEMBERED_OF_A_CLASS, FEWEST_REMEMBERED, MOST_REMEMBERED_VALUES = 80, 5, 150_00
 
 # --- Amounts --------------------------------------------------------------------------------------------------------
 
+# Levels nearer than a fifth differ by no more than a bench's own error. A line needs two, and two more to be tried on.
 LEAST_LEVEL_RATIO = 1.2
 FEWEST_LEVELS = 4
+# The lowest level gets three figures, and a hundred times the highest still fits 30 bits.
 LEAST_LEVEL_STEPS, MOST_LEVEL_STEPS, MOST_DECIMALS = 100, 10_000_000, 6
+# Quiet sensors want almost no penalty. The largest is taken whose error is within this share of the best.
 RIDGE_PENALTIES = (1e-6, 1e-5, 1e-4, 1e-3, 1e-2, 0.1)
 RIDGE_SLACK = 0.01
 # A line whose weights are this many times a sturdy one's leans on differences between sensors that no other copy of
@@ -332,6 +337,7 @@ FRAGILE_OVER_STURDY = 3
 # A sturdy line may err by this many octaves, about a tenth, as a taught copy does anyway.
 STURDY_PENALTIES = (0.01, 0.03, 0.1, 0.3)
 STURDY_ERROR = 0.15
+# One that follows the amount less steeply than this is mostly noise, which is not scaled up further.
 LEAST_STURDY_SLOPE = 0.5
 # Nine in ten of their differences lie within a bound, and for a normal spread 99 in 100 within this many times that.
 TOLERANCE_OVER_BOUND = 1.55
@@ -339,12 +345,16 @@ TOLERANCE_OVER_BOUND = 1.55
 HUBER_MEDIANS, WILD_MEDIANS = 2, 8
 # The one tree that every amount has is a cautious one, since no validation asks for it.
 FIRST_AMOUNT_TREE = {"max_depth": 1, "eta": 0.5, "lambda": 50, "max_bin": 16}
+# More are grown only from this many examples, and each step must take this share off the error, to be worth its flash.
 AMOUNT_TREES = {"max_depth": 3, "eta": 0.3, "min_child_weight": 8, "max_bin": 32}
 AMOUNT_ROUNDS = (4, 12, 30)
 FEW_FOR_AMOUNT_TREES = 100
 LEAST_AMOUNT_GAIN = 0.04
+# An amount that errs by over this share of what always saying the median would is not given.
 MOST_OF_GUESSING_ERROR = 0.8
+# A stream's readings are left out in this many runs, which are long enough to hold different gas.
 RUNS_OF_READINGS = 25
+# What a range promises. The other gases' errors count towards each one's as this many examples of its own.
 RANGE_COVERS = 0.9
 FEW_FOR_RANGE = 10
 # A level that leads its short average by a 256th has about four times that still to go: 1.6 %, or so many 1024ths of an
@@ -353,70 +363,3 @@ PACE_SPREAD = 23
 # A recording that ends while the sensors still rise is carried on as a geometric series, from its last two spans of
 # this many readings, whose ratio is at most this.
 SETTLING_READINGS, MOST_SETTLING_RATIO = 3, 0.6
-
-# --- Adapting -------------------------------------------------------------------------------------------------------
-
-# A new example stands for its whole class, moved. Such copies outnumber the class's training sample by this much.
-NEW_OVER_OLD = 4
-# It is compared with this share of its class: those nearest to it in amount, or else in strength.
-ALIKE_SHARE = 0.5
-ADAPTING_SHRINKAGE = 0.005
-# A line that is to hold on other sensors must not lean on faint differences between these.
-ADAPTING_PENALTY = 0.03
-ADAPTING_FOLDS = 3
-# Sensors that have moved so far have moved unevenly, and go on moving: this share of the way is no sign of a stranger.
-DRIFT_LEEWAY = 0.9
-ADAPTED_WIDENING = 2
-# Made-up examples from which a unit's taught point is worked back to columns.
-LIKE_EXAMPLES = 1000
-MOST_SETTLING_READINGS = 120
-
-# --- Measuring --------------------------------------------------------------------------------------------------------
-
-FOLDS = 5
-# Folds are held out, the latest first, until they add up to this many examples: a standard error of under 3 points.
-ENOUGH_HELD_OUT = 300
-# And until each class has this many, or a rare one would be judged by one example or none.
-ENOUGH_OF_A_CLASS = 10
-# A class is held out by folder, day or file if that always leaves this share of it to learn from.
-LEAST_LEFT_SHARE = 0.1
-# The least pause between two days' recordings.
-NIGHT_S = 6 * 3600
-# Copies form a clump this many times tighter than its distance from the rest of its class. The least gap is taken
-# that over twice as many clumps show as show half of it, with a few to spare for chance. Failing that, only a gap
-# that independent examples all but never show counts.
-COPY_GAPS = (3, 6, 12)
-CHANCE_CLUMPS = 3
-SURE_COPY_GAP = 100
-# Clumps are also sought along this many principal axes. A channel's unit is at least this many of its usual steps.
-MAIN_DIRECTIONS = 8
-QUIET_STEPS = 10
-# A class needs three examples, so a larger clump is a kind of that class and not one example.
-MOST_COPIES_SHARE = 1 / 3
-# Examples are compared each with each in sets of up to this many, which keeps the cost near linear.
-MOST_COMPARED = 500
-# A recording's noise is matched against the next one's, and against that of this many with the nearest levels.
-SUSPECTS = 4
-FEWEST_MATCHED_ROWS, MOST_MATCHED_ROWS = 24, 4096
-# A match counts if it is this many times the best and the usual at other shifts, and rests on this many values.
-LONE_MATCH, CLEAR_MATCH = 2, 10
-FEWEST_MATCHED_VALUES = 12
-# Examples are neighbours if the usual step to the next is under this share of the distance between any two of their
-# class. Shuffled rows have about 0.9, separate runs listed in order of time 0.15 to 0.5, and a logger's rows 0.03.
-NEIGHBOUR_STEP = 0.1
-FEWEST_STEPS = 8
-# Up to this step they are too, if the nearest example loses this share of its lead over a guess when blocks are held
-# out, or sittings. A sitting may be a concentration of its own, so more is allowed for there.
-ALIKE_STEP = 0.4
-LOST_IN_BLOCKS, LOST_IN_SITTINGS = 0.2, 0.6
-# A sitting ends at a step of this many usual ones, kept within these shares of that distance.
-JUMP_STEPS = 4
-LEAST_JUMP, SURE_JUMP = 0.4, 0.7
-# Clean air leaks the label if it beats chance by this many standard errors, and by this share of the way to certainty.
-LEAK_ERRORS = 3
-LEAK_SHARE = 0.2
-# The online run starts as the Venn paper's does, and refits when the data has grown by this factor.
-ONLINE_FIRST_EXAMPLES = 3
-ONLINE_GROWTH = 1.2
-# A model with no onsets is measured on this many held-out readings of each recording, or spell of a stream.
-SCORED_READINGS = 10

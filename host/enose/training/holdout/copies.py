@@ -15,7 +15,7 @@ from sklearn.metrics.pairwise import euclidean_distances
 
 from enose.base.arrays import Floats, Ints
 from enose.recordings import Recording, Table
-from enose.training import tuning
+from enose.training.holdout import tuning
 from enose.training.holdout.overlaps import Pair, same_noise, same_rows
 from enose.training.holdout.points import each_class, main_directions, standardised
 

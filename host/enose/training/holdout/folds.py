@@ -9,12 +9,13 @@ from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 
 from enose.base.arrays import Flags, Ints
 from enose.recordings.channels import listed
-from enose.training import tuning
+from enose.training.holdout import tuning
 from enose.training.holdout.groupings import (
     GIVEN,
     numbered,
 )
 from enose.training.holdout.points import each_class
+from enose.training.tuning import FOLDS
 
 UNHELD_GROUPS = "Groups could not be held out: a class lies all in one, or some examples have none."
 FEWEST_IN_FOLD = 2
@@ -83,7 +84,7 @@ class Folds:
         return notes
 
 
-def in_blocks(labels: Ints, count: int = tuning.FOLDS, units: Ints | None = None) -> Folds:
+def in_blocks(labels: Ints, count: int = FOLDS, units: Ints | None = None) -> Folds:
     """Each class's examples, in their order, cut into equal runs. A unit goes whole to where its middle falls."""
     members = np.arange(len(labels)) if units is None else numbered(units.tolist())
     _, firsts, sizes = np.unique(members, return_index=True, return_counts=True)
@@ -120,7 +121,7 @@ def by_group(labels: Ints, groups: Sequence[Hashable]) -> Folds | None:
     """Whole groups. None if an example has no group, or a class is all in one fold."""
     if None in groups:
         return None
-    numbers = deal(labels, numbered(groups), tuning.FOLDS)
+    numbers = deal(labels, numbered(groups), FOLDS)
     return Folds(GIVEN, numbers) if spread_over(labels, numbers, given=True).all() else None
 
 

@@ -14,7 +14,7 @@ from enose.recordings.channels import listed
 from enose.recordings.clock import find_date, unix_unit
 from enose.recordings.names import Role, bare_key, fold, role_of
 from enose.recordings.options import SECONDS
-from enose.training import tuning
+from enose.training.holdout import tuning
 
 GIVEN, SITTINGS = "groups", "sittings"
 _GROUP_COLUMN = re.compile(r"(group|device|subject|batch|day|date|session|run)(id|no|num|number)?")

@@ -6,9 +6,10 @@ import numpy as np
 from sklearn.metrics import pairwise_distances_argmin
 
 from enose.base.arrays import Floats, Ints
-from enose.training import tuning
+from enose.training.holdout import tuning
 from enose.training.holdout.folds import Folds, in_blocks, shuffled, spread_over
 from enose.training.holdout.points import each_class, standardised
+from enose.training.tuning import FOLDS
 
 
 def sittings(starts: Floats, ends: Floats, labels: Ints) -> Ints | None:
@@ -32,9 +33,7 @@ def sittings(starts: Floats, ends: Floats, labels: Ints) -> Ints | None:
 def _shuffling_flatters(points: Floats, labels: Ints, runs: Ints) -> bool:
     """Whether the nearest example names the class mostly for being next in time. Separate runs may be alike too."""
     chance = 1 / len(np.unique(labels))
-    lead = (
-        _nearest_accuracy(points, labels, shuffled(0, labels, tuning.FOLDS, np.arange(len(labels)))) - chance
-    )
+    lead = _nearest_accuracy(points, labels, shuffled(0, labels, FOLDS, np.arange(len(labels)))) - chance
     for units, most_lost in ((None, tuning.LOST_IN_BLOCKS), (runs, tuning.LOST_IN_SITTINGS)):
         folds = in_blocks(labels, units=units)
         blocks = np.where(

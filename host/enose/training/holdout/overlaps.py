@@ -7,7 +7,7 @@ import numpy as np
 from scipy import fft
 
 from enose.base.arrays import Floats
-from enose.training import tuning
+from enose.training.holdout import tuning
 
 Pair = tuple[int, int]
 

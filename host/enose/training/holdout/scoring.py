@@ -17,11 +17,11 @@ from enose.pipeline.teaching import as_counted, count
 from enose.pipeline.timeline import Run
 from enose.pipeline.unit import Unit
 from enose.recordings import AIR, Recording
-from enose.training import tuning
-from enose.training.holdout import amounts
+from enose.training.holdout import amounts, tuning
 from enose.training.holdout.folds import Folds
 from enose.training.labelling import clean_rows, is_air, label_at, spells
 from enose.training.linear import Fitter, Method
+from enose.training.tuning import FOUND_S
 
 
 def score_feeds(model: Model, recordings: Sequence[Recording], feeds: Sequence[Feed]) -> Validation:
@@ -56,7 +56,7 @@ def score_feeds(model: Model, recordings: Sequence[Recording], feeds: Sequence[F
 def _answers(model: Model, recording: Recording, given: Sequence[Traced]) -> list[HeldOut]:
     """A labelled stream is scored at each change from air to a gas."""
     if recording.row_labels is not None:
-        soon, answers = round(tuning.FOUND_S * model.rate_hz), []
+        soon, answers = round(FOUND_S * model.rate_hz), []
         for spell in spells(recording):
             if spell.fresh and spell.start + soon <= len(recording.values):
                 timely = [each for each in given if 0 <= (each.outcome.onset or 0) - spell.start <= soon]

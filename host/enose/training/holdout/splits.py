@@ -6,7 +6,7 @@ import numpy as np
 
 from enose.base.arrays import Ints
 from enose.base.errors import EnoseError
-from enose.training import tuning
+from enose.training.holdout import tuning
 from enose.training.holdout.folds import deal, in_blocks
 
 

@@ -12,7 +12,7 @@ from enose.base.errors import EnoseError
 from enose.base.progress import Progress, one_step
 from enose.model import Model
 from enose.model.measured import ReadingCounts, Validation
-from enose.training import tuning
+from enose.training.holdout import tuning
 from enose.training.holdout.folds import Folds
 from enose.training.holdout.parts import Parts
 from enose.training.jobs import in_background, run_jobs, workers_for

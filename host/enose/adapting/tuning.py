@@ -1,0 +1,16 @@
+"""Every number that adapting could have chosen otherwise, with the reason for it."""
+
+# A new example stands for its whole class, moved. Such copies outnumber the class's training sample by this much.
+NEW_OVER_OLD = 4
+# It is compared with this share of its class: those nearest to it in amount, or else in strength.
+ALIKE_SHARE = 0.5
+ADAPTING_SHRINKAGE = 0.005
+# A line that is to hold on other sensors must not lean on faint differences between these.
+ADAPTING_PENALTY = 0.03
+ADAPTING_FOLDS = 3
+# Sensors that have moved so far have moved unevenly, and go on moving: this share of the way is no sign of a stranger.
+DRIFT_LEEWAY = 0.9
+ADAPTED_WIDENING = 2
+# Made-up examples from which a unit's taught point is worked back to columns.
+LIKE_EXAMPLES = 1000
+MOST_SETTLING_READINGS = 120
