@@ -143,6 +143,27 @@ static bool is_vouched_for(enose_clean_air_t *air, int16_t common)
     return true;
 }
 
+static ENOSE_IN_PLACE bool is_cleaner(const enose_sliding_settings_t *settings, int16_t common)
+{
+    return common >= -settings->most_cleaner && common < -settings->cleaner;
+}
+
+static ENOSE_IN_PLACE bool is_within(const enose_clean_air_t *air, const enose_sliding_settings_t *settings,
+                                     const enose_glance_t *glance)
+{
+    return glance->excess < (air->gas ? settings->clear_excess : settings->gas_excess);
+}
+
+#if ENOSE_WITH_WEATHER
+bool enose_clean_air_look(const enose_clean_air_t *air, const enose_sliding_t *sliding, enose_glance_t *glance,
+                          int16_t weather_limit)
+{
+    const enose_sliding_settings_t *settings = enose_sliding_settings(sliding);
+
+    return is_cleaner(settings, depart(air, sliding, glance, weather_limit)) || is_within(air, settings, glance);
+}
+#endif
+
 void enose_clean_air_observe(enose_clean_air_t *air, const enose_sliding_t *sliding, enose_glance_t *glance)
 {
     const enose_sliding_settings_t *settings = enose_sliding_settings(sliding);
@@ -158,8 +179,8 @@ void enose_clean_air_observe(enose_clean_air_t *air, const enose_sliding_t *slid
     } else {
         air->lasting = 0;
     }
-    const bool cleaner = common >= -settings->most_cleaner && common < -settings->cleaner;
-    const bool near = cleaner || glance->excess < (air->gas ? settings->clear_excess : settings->gas_excess);
+    const bool cleaner = is_cleaner(settings, common);
+    const bool near = cleaner || is_within(air, settings, glance);
     const bool quiet = !is_vouched_for(air, common) && near;
     /* One reading alone changes nothing, so that a glitch neither raises the alarm nor drops it. */
     air->doubts = quiet == air->gas ? (uint8_t)(air->doubts + 1) : 0;

@@ -37,6 +37,12 @@ static inline void enose_clean_air_vouch(enose_clean_air_t *air, const enose_sli
 /* Takes one reading's levels, and fills in its responses and its excess. */
 void enose_clean_air_observe(enose_clean_air_t *air, const enose_sliding_t *sliding, enose_glance_t *glance);
 
+#if ENOSE_WITH_WEATHER
+/* The same, with so much weather allowed, but the clean air stays as it is. Returns whether the levels are near it. */
+bool enose_clean_air_look(const enose_clean_air_t *air, const enose_sliding_t *sliding, enose_glance_t *glance,
+                          int16_t weather_limit);
+#endif
+
 #endif
 
 #endif

@@ -657,4 +657,74 @@ static ENOSE_IN_PLACE uint8_t enose_quantity_gas_of(const uint8_t *at)
 #endif
 }
 
+static ENOSE_IN_PLACE int32_t enose_weather_settings_damp_centre_of(const uint8_t *at)
+{
+#ifdef ENOSE_EVERY_WEATHER_SETTINGS_DAMP_CENTRE
+    (void)at;
+    return ENOSE_EVERY_WEATHER_SETTINGS_DAMP_CENTRE;
+#else
+    return (int32_t)enose_flash_long(at + 0);
+#endif
+}
+
+static ENOSE_IN_PLACE int16_t enose_weather_settings_warmth_centre_of(const uint8_t *at)
+{
+#ifdef ENOSE_EVERY_WEATHER_SETTINGS_WARMTH_CENTRE
+    (void)at;
+    return ENOSE_EVERY_WEATHER_SETTINGS_WARMTH_CENTRE;
+#else
+    return (int16_t)enose_flash_word(at + 4, 0);
+#endif
+}
+
+static ENOSE_IN_PLACE uint8_t enose_weather_settings_lag_shift_of(const uint8_t *at)
+{
+#ifdef ENOSE_EVERY_WEATHER_SETTINGS_LAG_SHIFT
+    (void)at;
+    return ENOSE_EVERY_WEATHER_SETTINGS_LAG_SHIFT;
+#else
+    return (uint8_t)enose_flash_byte(at + 6);
+#endif
+}
+
+static ENOSE_IN_PLACE uint8_t enose_weather_settings_lead_of(const uint8_t *at)
+{
+#ifdef ENOSE_EVERY_WEATHER_SETTINGS_LEAD
+    (void)at;
+    return ENOSE_EVERY_WEATHER_SETTINGS_LEAD;
+#else
+    return (uint8_t)enose_flash_byte(at + 7);
+#endif
+}
+
+static ENOSE_IN_PLACE uint8_t enose_weather_settings_patience_of(const uint8_t *at)
+{
+#ifdef ENOSE_EVERY_WEATHER_SETTINGS_PATIENCE
+    (void)at;
+    return ENOSE_EVERY_WEATHER_SETTINGS_PATIENCE;
+#else
+    return (uint8_t)enose_flash_byte(at + 8);
+#endif
+}
+
+static ENOSE_IN_PLACE int16_t enose_effect_by_damp_of(const uint8_t *at)
+{
+#ifdef ENOSE_EVERY_EFFECT_BY_DAMP
+    (void)at;
+    return ENOSE_EVERY_EFFECT_BY_DAMP;
+#else
+    return (int16_t)enose_flash_word(at + 0, 0);
+#endif
+}
+
+static ENOSE_IN_PLACE int16_t enose_effect_by_warmth_of(const uint8_t *at)
+{
+#ifdef ENOSE_EVERY_EFFECT_BY_WARMTH
+    (void)at;
+    return ENOSE_EVERY_EFFECT_BY_WARMTH;
+#else
+    return (int16_t)enose_flash_word(at + 2, 0);
+#endif
+}
+
 #endif

@@ -29,7 +29,8 @@
     (uint32_t)ENOSE_WITH_SPACE << ENOSE_TAG_SPACE | \
     (uint32_t)ENOSE_WITH_AMOUNTS << ENOSE_TAG_AMOUNTS | \
     (uint32_t)ENOSE_WITH_AMOUNT_TREES << ENOSE_TAG_AMOUNT_TREES | \
-    (uint32_t)ENOSE_WITH_ALARM_LEVELS << ENOSE_TAG_ALARM_LEVELS)
+    (uint32_t)ENOSE_WITH_ALARM_LEVELS << ENOSE_TAG_ALARM_LEVELS | \
+    (uint32_t)ENOSE_WITH_WEATHER << ENOSE_TAG_WEATHER)
 
 /* Section: class names. */
 #define ENOSE_TAG_CLASSES 1
@@ -150,6 +151,10 @@
 /* Section: the board's alarm levels. */
 #define ENOSE_TAG_ALARM_LEVELS 17
 #define ENOSE_ALARM_LEVELS_AMOUNTS_AT (8u)
+
+/* Section: temperature and humidity. */
+#define ENOSE_TAG_WEATHER 18
+#define ENOSE_WEATHER_EFFECTS_AT (9u)
 
 /* enose_fields.h reads a record a field at a time. */
 
@@ -358,5 +363,20 @@ typedef struct {
     int32_t strong_excess; /* from which a steady unknown reading alarms */
     int32_t over_excess; /* from which any reading does */
 } enose_alarm_levels_t;
+
+#define ENOSE_SIZEOF_WEATHER_SETTINGS 9u
+typedef struct {
+    int32_t damp_centre; /* the logarithm of absolute humidity at which nothing is corrected */
+    int16_t warmth_centre; /* and the temperature */
+    uint8_t lag_shift; /* a gas sensor may be 2 to this power of readings behind the humidity sensor */
+    uint8_t lead; /* or this many ahead of it */
+    uint8_t patience; /* readings with no weather that are a fault */
+} enose_weather_settings_t;
+
+#define ENOSE_SIZEOF_EFFECT 4u
+typedef struct {
+    int16_t by_damp; /* of the logarithm of absolute humidity on the level, in 4096ths */
+    int16_t by_warmth; /* of a hundredth of a degree */
+} enose_effect_t;
 
 #endif

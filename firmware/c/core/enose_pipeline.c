@@ -23,6 +23,9 @@ void enose_pipeline_start(enose_pipeline_t *pipeline, const enose_unit_t *unit)
 #if ENOSE_WITH_SLIDING
     enose_readings_restore(&pipeline->readings, &pipeline->sliding, unit);
     pipeline->alarm = enose_readings_alarm(&pipeline->readings);
+#if ENOSE_WITH_WEATHER
+    enose_weather_open(&pipeline->readings.weather, &pipeline->image);
+#endif
 #else
     (void)unit;
     pipeline->alarm = false;

@@ -127,6 +127,23 @@ void enose_pipeline_forget(enose_pipeline_t *pipeline);
 /* Whether the model gives amounts of the gas that this class is named after. */
 bool enose_pipeline_measures(const enose_pipeline_t *pipeline, uint8_t label);
 
+/* Whether the model needs temperature and humidity, by enose_weather_give(), and has had none of late. */
+static inline bool enose_pipeline_lacks_weather(const enose_pipeline_t *pipeline)
+{
+#if ENOSE_WITH_WEATHER
+    return pipeline->readings.weather.missing;
+#else
+    (void)pipeline;
+    return false;
+#endif
+}
+
+/* `fault` or, failing that, any of the weather. */
+static inline uint8_t enose_pipeline_fault(const enose_pipeline_t *pipeline)
+{
+    return !pipeline->fault && enose_pipeline_lacks_weather(pipeline) ? (uint8_t)ENOSE_FAULT_WEATHER : pipeline->fault;
+}
+
 /* Whether the unit cannot be believed until it is taught. */
 static inline bool enose_pipeline_is_stale(const enose_pipeline_t *pipeline)
 {

@@ -37,6 +37,12 @@ static enose_event_t finish_stage(enose_pipeline_t *pipeline)
     if (!enose_heads_finish_stage(pipeline->heads, &pipeline->unit, false, answer)) {
         return ENOSE_EVENT_NONE;
     }
+#if ENOSE_WITH_WEATHER
+    if (pipeline->readings.weather.explains && !answer->known) {
+        enose_exposure_answered(&pipeline->exposure); /* it was the gas sensors that felt a quick change of weather */
+        return ENOSE_EVENT_NONE;
+    }
+#endif
 #if ENOSE_WITH_SPACE
     enose_staleness_answered(&pipeline->staleness, answer->known);
 #endif

@@ -93,9 +93,16 @@ static ENOSE_APART bool glance_at_air(enose_pipeline_t *pipeline, enose_motion_t
     } else {
         clear_reading(pipeline);
     }
+#if ENOSE_WITH_WEATHER
+    enose_weather_age(&pipeline->readings.weather);
+#endif
     if (!enose_sliding_glance(&pipeline->sliding, at_fault, &glance)) {
         return false;
     }
+#if ENOSE_WITH_WEATHER
+    enose_weather_correct(&pipeline->readings.weather, &pipeline->readings.air, &pipeline->sliding, &glance);
+    enose_sliding_average(&pipeline->sliding, &glance);
+#endif
     glance.deviations = pipeline->scratch.reading_sums; /* the heads have not begun */
     *motion = enose_readings_observe(&pipeline->readings, &pipeline->sliding, &glance);
     pipeline->reading.excess = glance.excess;

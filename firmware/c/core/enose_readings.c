@@ -72,13 +72,28 @@ enose_motion_t enose_readings_observe(enose_readings_t *readings, const enose_sl
         enose_clean_air_zero(&readings->air, glance);
         readings->zeroing = false;
     }
+#if ENOSE_WITH_WEATHER
+    enose_weather_observe(&readings->weather, &readings->air, sliding, glance);
+#else
     enose_clean_air_observe(&readings->air, sliding, glance);
+#endif
     const enose_motion_t motion = enose_sliding_motion(sliding, glance);
     /* A model of continuous air sees one gas turn into another, and has no measure of what is steady. */
     if (enose_sliding_settings(sliding)->steady_share) {
         enose_standing_read(&readings->standing, readings->air.gas, motion.pace);
     }
     return motion;
+}
+
+/* The pace that gives an amount's range room for the weather. */
+static ENOSE_IN_PLACE uint8_t widened(const enose_readings_t *readings, uint8_t pace)
+{
+#if ENOSE_WITH_WEATHER
+    if (readings->weather.correcting) {
+        return pace > readings->weather.pace ? pace : readings->weather.pace;
+    }
+#endif
+    return enose_standing_widened(&readings->standing, pace);
 }
 
 /* A name may stand, but no new one is given, where the level's shape cannot be relied on. That of a moving level depends
@@ -97,7 +112,7 @@ void enose_readings_name(const enose_readings_t *readings, enose_motion_t motion
     if (is_new) {
         enose_naming_refuse(&heads->naming, naming);
     }
-    enose_heads_measure(heads, unit, enose_standing_widened(&readings->standing, motion.pace), naming);
+    enose_heads_measure(heads, unit, widened(readings, motion.pace), naming);
     naming->category = (uint8_t)(naming->category + ENOSE_READING_FIRST_CATEGORY);
     enose_teaching_apply(unit, naming);
 }

@@ -6,6 +6,7 @@
 #include "enose_clean_air.h"
 #include "enose_standing.h"
 #include "enose_unit.h"
+#include "enose_weather.h"
 
 /* A label, where it is no class. */
 enum { ENOSE_LABEL_UNKNOWN = -1, ENOSE_LABEL_AIR = -2, ENOSE_LABEL_NONE = -3 };
@@ -32,6 +33,9 @@ typedef struct {
 #endif
     enose_standing_t standing;
     enose_clean_air_t air;
+#if ENOSE_WITH_WEATHER
+    enose_weather_t weather;
+#endif
 } enose_readings_t;
 
 /* There is gas, and if the board gives levels, enough of it. */

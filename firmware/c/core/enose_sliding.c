@@ -65,16 +65,30 @@ bool enose_sliding_glance(enose_sliding_t *sliding, bool at_fault, enose_glance_
         if (!at_fault) {
             const int32_t bias = enose_level_bias_of(enose_sliding_channel(sliding, c));
             glance->levels[c] = enose_levels_of(trend->sum, sliding->summed, bias);
+#if !ENOSE_WITH_WEATHER
             average(trend, glance->levels[c], sliding->averaging);
+#endif
         }
         trend->sum = 0;
     }
     sliding->summed = 0;
+#if !ENOSE_WITH_WEATHER
     if (!at_fault) {
         sliding->averaging = true;
     }
+#endif
     return !at_fault;
 }
+
+#if ENOSE_WITH_WEATHER
+void enose_sliding_average(enose_sliding_t *sliding, const enose_glance_t *glance)
+{
+    for (uint8_t c = 0; c < ENOSE_CHANNELS; c++) {
+        average(&sliding->trends[c], glance->levels[c], sliding->averaging);
+    }
+    sliding->averaging = true;
+}
+#endif
 
 static int16_t lead(const enose_sliding_t *sliding, const enose_glance_t *glance, uint8_t c)
 {

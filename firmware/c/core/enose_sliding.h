@@ -71,6 +71,11 @@ bool enose_sliding_step(enose_sliding_t *sliding, const enose_frame_t *frame);
 /* At the end of a reading. False, with no levels, while warming or `at_fault`. */
 bool enose_sliding_glance(enose_sliding_t *sliding, bool at_fault, enose_glance_t *glance);
 
+#if ENOSE_WITH_WEATHER
+/* Once the levels have been corrected. Without that step, the glance does this as it goes. */
+void enose_sliding_average(enose_sliding_t *sliding, const enose_glance_t *glance);
+#endif
+
 /* Once the responses are known: how the levels are moving, and their columns. */
 enose_motion_t enose_sliding_motion(const enose_sliding_t *sliding, const enose_glance_t *glance);
 void enose_sliding_give(const enose_sliding_t *sliding, const enose_glance_t *glance, enose_heads_t *heads);

@@ -1,5 +1,5 @@
 /* Reads a row of comma-separated numbers a line, and prints each answer's label on a line. Faults go to standard
- * error. A line may also be `trigger`, `zero` or `teach LABEL`. */
+ * error. A line may also be `trigger`, `zero`, `teach LABEL` or `weather CELSIUS PERCENT`. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -67,7 +67,11 @@ static void step(const nose_value_t *row)
         const nose_fault_t fault = nose_fault(&nose, &input);
         const char *what = fault == NOSE_OPEN ? "open" : fault == NOSE_SHORT ? "shorted" : "stuck";
 
-        fprintf(stderr, "line %ld: input %d is %s.\n", line_number, input, what);
+        if (fault == NOSE_NO_WEATHER) {
+            fprintf(stderr, "line %ld: the weather is missing. Give a line such as `weather 21.5 48`.\n", line_number);
+        } else {
+            fprintf(stderr, "line %ld: input %d is %s.\n", line_number, input, what);
+        }
     }
     if (events & NOSE_ANSWER) {
         nose_result_t answer;
@@ -87,6 +91,18 @@ static void teach(const char *name)
     }
 }
 
+static void give_weather(const char *text)
+{
+#if NOSE_USES_WEATHER
+    double celsius, percent;
+
+    if (sscanf(text, "%lf %lf", &celsius, &percent) != 2 || nose_weather(&nose, celsius, percent)) {
+        refuse("the weather is degrees Celsius and per cent of humidity, as in `weather 21.5 48`.");
+    }
+#endif
+    (void)text;
+}
+
 static void obey(const char *text)
 {
     static nose_value_t row[NOSE_INPUTS];
@@ -99,6 +115,8 @@ static void obey(const char *text)
         }
     } else if (strncmp(text, "teach ", strlen("teach ")) == 0) {
         teach(text + strlen("teach "));
+    } else if (strncmp(text, "weather ", strlen("weather ")) == 0) {
+        give_weather(text + strlen("weather "));
     } else if (text[strspn(text, BLANKS)]) {
         parse_row(text, row);
         step(row);

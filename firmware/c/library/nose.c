@@ -44,6 +44,8 @@ static unsigned note_reading(nose_t *nose)
 
 unsigned nose_step(nose_t *nose, const nose_value_t row[NOSE_INPUTS])
 {
+    const bool lacked_weather = enose_pipeline_lacks_weather(&nose->pipeline);
+
     nose_select(nose);
 #if NOSE_SCALED
     if (!nose_scale(nose, row)) {
@@ -53,7 +55,8 @@ unsigned nose_step(nose_t *nose, const nose_value_t row[NOSE_INPUTS])
 #else
     const enose_event_t event = enose_pipeline_step(&nose->pipeline, row);
 #endif
-    return note_event(nose, event) | note_reading(nose);
+    const bool lost_weather = enose_pipeline_lacks_weather(&nose->pipeline) && !lacked_weather;
+    return note_event(nose, event) | note_reading(nose) | (lost_weather ? (unsigned)NOSE_FAULT : 0);
 }
 
 void nose_trigger(nose_t *nose)

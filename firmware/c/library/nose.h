@@ -40,7 +40,8 @@ typedef enum {
     NOSE_ERR_NO_AIR = -7,       /* the model gives no readings, or knows no clean air */
     NOSE_ERR_OTHER_INPUTS = -8, /* the update is for another board, other columns, another rate or other onsets */
     NOSE_ERR_OTHER_KIND = -9,   /* the update has other parts, or is from a release that packs them otherwise */
-    NOSE_ERR_TOO_LARGE = -10    /* the update needs more room than this library was built with */
+    NOSE_ERR_TOO_LARGE = -10,   /* the update needs more room than this library was built with */
+    NOSE_ERR_WEATHER = -11      /* no air is like that, or it is not in degrees Celsius and per cent */
 } nose_error_t;
 
 /* Starts as a new unit. It fails only if the model in flash is damaged, and then nothing else may be called. */
@@ -59,6 +60,12 @@ enum {
 
 /* Call it every NOSE_PERIOD_US, once the heaters are warm. A table's model answers every row. */
 unsigned nose_step(nose_t *nose, const nose_value_t row[NOSE_INPUTS]);
+
+#if NOSE_USES_WEATHER
+/* The air's temperature and relative humidity: give them before the first row, and then about once a second. Refused
+ * are under -40 degrees or 25 over the training's mean, as Fahrenheit would be, and up to 1 or over 100 per cent. */
+nose_error_t nose_weather(nose_t *nose, double celsius, double percent);
+#endif
 
 /* Makes the next row an onset, unless that finds the unit warming, at fault or still measuring. */
 void nose_trigger(nose_t *nose);
@@ -114,10 +121,11 @@ typedef enum {
     NOSE_HEALTHY = ENOSE_FAULT_NONE,
     NOSE_OPEN = ENOSE_FAULT_OPEN,
     NOSE_SHORT = ENOSE_FAULT_SHORT,
-    NOSE_STUCK = ENOSE_FAULT_STUCK
+    NOSE_STUCK = ENOSE_FAULT_STUCK,
+    NOSE_NO_WEATHER = ENOSE_FAULT_WEATHER /* none for ten seconds. Readings go on, with the last correction. */
 } nose_fault_t;
 
-/* If there is one, `input` gets its sensor's place in a row. It may be NULL. */
+/* If it is a gas sensor's, `input` gets that sensor's place in a row. It may be NULL. */
 nose_fault_t nose_fault(const nose_t *nose, uint8_t *input);
 
 /* In UTF-8: a class's name, "unknown", "air", or "" for any other number. On an AVR it lies in program memory. */

@@ -81,7 +81,7 @@ nose_fault_t nose_fault(const nose_t *nose, uint8_t *input)
     if (nose->pipeline.fault && input) {
         *input = nose->pipeline.fault_channel;
     }
-    return (nose_fault_t)nose->pipeline.fault;
+    return (nose_fault_t)enose_pipeline_fault(&nose->pipeline);
 }
 
 const char *nose_label(const nose_t *nose, int label)

@@ -11,10 +11,10 @@ CONFIRMED = 0
 ADOPTING = 1  # since power-on; the first air that is near enough takes its place
 WAITING = 2  # since power-on, when there was gas; nothing is adopted until the gas has gone
 
-_AIR_BITS = 12
+AIR_BITS = 12
 _WEATHER_BITS = 8
 # Within its limits of speed, the clean air closes a 64th of the gap at each reading.
-_FOLLOW_BITS = _AIR_BITS - 6
+_FOLLOW_BITS = AIR_BITS - 6
 _CONFIRM = 2
 _MOST_DEVIATION = 4095
 # `_lasting` is the excess in 16ths, averaged over about a thousand readings of gas.
@@ -37,7 +37,7 @@ class CleanAir:
     def restore(self, unit: Unit | None) -> None:
         """As at power-on; with None, as a new unit."""
         for c in range(len(self._levels)):
-            self._levels[c] = self._sliding.channels[c].air + (unit.air[c] if unit else 0) << _AIR_BITS
+            self._levels[c] = self._sliding.channels[c].air + (unit.air[c] if unit else 0) << AIR_BITS
         self.own, self.gas = bool(unit and unit.own_air), bool(unit and unit.gas)
         self._doubts = self._lasting = self._vouched = self.excess = 0
         self.standing = CONFIRMED
@@ -46,11 +46,11 @@ class CleanAir:
 
     def offset(self, c: int) -> int:
         """From the training data's."""
-        return saturate((self._levels[c] >> _AIR_BITS) - self._sliding.channels[c].air)
+        return saturate((self._levels[c] >> AIR_BITS) - self._sliding.channels[c].air)
 
     def zero(self) -> None:
         for c in range(len(self._levels)):
-            self._levels[c] = self._sliding.levels[c] << _AIR_BITS
+            self._levels[c] = self._sliding.levels[c] << AIR_BITS
         self.standing, self._doubts, self._vouched = CONFIRMED, 0, 0
         self.own, self.gas = True, False
 
@@ -61,19 +61,18 @@ class CleanAir:
     def observe(self) -> None:
         """Take the window's levels, and fill in its responses."""
         settings = self._sliding.settings
-        common = self._depart(settings.weather_limit)
+        common = self.depart(settings.weather_limit)
         if self.standing == ADOPTING and (self._is_clean(common) or self._is_like_another_day()):
             self.zero()
-            common = self._depart(settings.weather_limit)
+            common = self.depart(settings.weather_limit)
         # Weather goes on under a long gas. So once that is down to a quarter, any weather may explain the rest.
         if self.gas and self._days and self.excess < self._lasting >> _LASTING_BITS + 2:
-            if self._is_clean(self._depart(settings.wide_weather)):
+            if self._is_clean(self.depart(settings.wide_weather)):
                 self.zero()
-            common = self._depart(settings.weather_limit)
+            common = self.depart(settings.weather_limit)
         lead = (self.excess << _LASTING_BITS) - self._lasting
         self._lasting = self._lasting + (lead >> _LASTING_SHIFT) if self.gas else 0
-        cleaner = -settings.most_cleaner <= common < -settings.cleaner
-        quiet = cleaner or self.excess < (settings.clear_excess if self.gas else settings.gas_excess)
+        quiet = self.is_quiet(common)
         if self._is_vouched_for(common):
             quiet = False
         # One reading alone changes nothing, so that a glitch neither raises the alarm nor drops it.
@@ -81,9 +80,26 @@ class CleanAir:
         if self._doubts == _CONFIRM:
             self.gas, self._doubts = not self.gas, 0
         if quiet and not self.gas:
-            self._follow(common, cleaner)
+            self._follow(common, self._is_cleaner(common))
             if self.standing == WAITING:
                 self.standing = ADOPTING
+
+    def is_quiet(self, common: int) -> bool:
+        """After `depart`."""
+        settings = self._sliding.settings
+        return self._is_cleaner(common) or self.excess < (
+            settings.clear_excess if self.gas else settings.gas_excess
+        )
+
+    def response(self, c: int, level: int) -> int:
+        return saturate(level - (self._levels[c] >> AIR_BITS))
+
+    def move(self, c: int, step: int) -> None:
+        """In 4096ths of a level."""
+        self._levels[c] += step
+
+    def _is_cleaner(self, common: int) -> bool:
+        return -self._sliding.settings.most_cleaner <= common < -self._sliding.settings.cleaner
 
     def _is_vouched_for(self, common: int) -> bool:
         """Until the common move has fallen by a quarter. `_vouched` is half its peak, or 0."""
@@ -104,12 +120,12 @@ class CleanAir:
             distance += size * size
         return distance < self._sliding.settings.adopt_distance >> self.gas
 
-    def _depart(self, weather_limit: int) -> int:
+    def depart(self, weather_limit: int) -> int:
         """Set the responses and the excess. Return how far the channels have gone together, as gas moves them."""
         channels, responses = self._sliding.channels, self._sliding.responses
         forward = self.excess = 0
         for c in range(len(responses)):
-            responses[c] = saturate(self._sliding.levels[c] - (self._levels[c] >> _AIR_BITS))
+            responses[c] = self.response(c, self._sliding.levels[c])
             forward += responses[c] * channels[c].direction
         common = forward // self._moving
         weather = clamp(common, weather_limit)

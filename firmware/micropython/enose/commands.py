@@ -92,6 +92,7 @@ class Commands:
         self._table = (
             (b"feed", self._feed, True, False),
             (b"part", self._part, True, False),
+            (b"weather", self._weather, True, False),
             (b"info", device.info, False, False),
             (b"stream", self._stream, True, False),
             (b"trigger", self._trigger, False, True),
@@ -153,6 +154,16 @@ class Commands:
 
     def _part(self) -> bytes | None:
         return self._take_codes(False)
+
+    def _weather(self) -> bytes | None:
+        if not self._device.fed:
+            return b"not-fed"
+        words = self._words
+        temperature, humidity = words.number(-32768, 32767), words.number(-32768, 32767)
+        if temperature is None or humidity is None or words.more():
+            return _ARGUMENT
+        self._device.pipeline.give_weather(temperature, humidity)
+        return None
 
     def _take_codes(self, ends_row: bool) -> bytes | None:
         device = self._device

@@ -23,6 +23,7 @@ from enose.window import MEASURING
 _SAMPLE_MASK = const(0x3FFFFFFF)
 _STATES = (b"warming", b"ready", b"measuring", b"recovering", b"fault")
 _SENSOR_FAULTS = (None, b"open", b"short", b"stuck")
+_WEATHER = b"weather"
 
 
 class Device:
@@ -44,7 +45,7 @@ class Device:
         self.streaming = self.fed = False
         self._commands = Commands(self)
         self._converter = None if board.PER_CYCLE else board.converter()
-        self._cycle = None
+        self._cycle = self._sht = self._hygrometer = None
         self._panel = Panel(board.LED, board.ALARM, board.FAULT, board.CLASSES, board.BUTTON)
         self._sequence = Sequence(board.SEQUENCE, board.PUMP, board.VALVE)
         self._has_sequence, self._repeats = bool(board.SEQUENCE), board.REPEAT_SEQUENCE
@@ -66,6 +67,9 @@ class Device:
             self._sample_clock = self._converter = self._cycle = board.cycle(now_us)
         else:
             self._sample_clock = Clock(board.PERIOD_US, now_us)
+        if board.WEATHER:
+            self._sht = board.sht(now_us) if board.WEATHER == "sht" else None
+            self._hygrometer = self._sht or self._cycle.steps
         self._slow_clock = Clock(1_000_000 // TICKS_PER_S, now_us)
 
     def poll(self) -> None:
@@ -77,6 +81,8 @@ class Device:
             self._tick(ticks)
         if periods:
             self._sample(periods)
+        if self._sht:
+            self._sht.poll(ticks_us())
         # After the sample, so that what a save takes counts against the period that made it.
         if ticks and self._keeper:
             self._tick_unit(ticks)
@@ -137,7 +143,7 @@ class Device:
         """Take the next two seconds as clean air, or name the error. With no readings, it ends the alarm."""
         if not self.pipeline.readings:
             return self.forget_air()
-        if self._status.fault or (self._warmup_ticks and not self.fed):
+        if self._status.state == b"fault" or (self._warmup_ticks and not self.fed):
             return b"busy"
         if not self.pipeline.zero():
             return b"no-air"
@@ -166,7 +172,7 @@ class Device:
     def start_round(self) -> bytes | None:
         if not self._round:
             return b"no-lesson"
-        if self.fed or self._status.fault or self._status.state == b"warming":
+        if self.fed or self._status.state == b"fault" or self._status.state == b"warming":
             return b"busy"
         self._round.start()
         self._report()
@@ -282,8 +288,10 @@ class Device:
         if self._sequence.advance():
             self._begin_phase()
         if self.streaming:
-            self.say.sample(self._n, self.codes)
+            self.say.sample(self._n, self.codes, self._hygrometer)
         if self.pipeline and not self._is_paused():
+            if self._hygrometer and self._hygrometer.centi_celsius is not None:
+                self.pipeline.give_weather(self._hygrometer.centi_celsius, self._hygrometer.centi_percent)
             self.step()
         else:
             self._report()
@@ -327,7 +335,9 @@ class Device:
             fault = b"missed"
         elif pipeline and pipeline.fault:
             fault, channel = _SENSOR_FAULTS[pipeline.fault], pipeline.fault_channel
-        self._status.set_fault(fault, channel, None if channel is None else pipeline.row, self.fed)
+        row = None if channel is None else pipeline.row
+        cause = None if fault else self._why_no_weather()
+        self._status.set_fault(_WEATHER if cause else fault, channel, row, self.fed, cause)
         if self._round and (fault or self.fed):
             self._round.stop()
         if fault:
@@ -341,6 +351,15 @@ class Device:
             stale, learning, expects = pipeline.is_stale(), self.tutor.is_learning(), self._round.expects
         if self._status.set(state, bool(stale), bool(learning), expects, self.fed):
             self._say_state()
+
+    def _why_no_weather(self) -> bytes | None:
+        """A model that uses it is the judge, once it has had a reading. One that does not has no such fault."""
+        pipeline, failure = self.pipeline, self._sht.fault if self._sht and not self.fed else None
+        if not pipeline or (pipeline.weather and pipeline.weather.missing is None):
+            return failure
+        if not pipeline.lacks_weather():
+            return None
+        return failure or (b"absent" if self.fed else b"range")
 
     def _say_state(self) -> None:
         self._heartbeat_ticks = 0

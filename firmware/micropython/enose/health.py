@@ -5,6 +5,7 @@ from array import array
 from enose.binding import Wiring
 
 NONE, OPEN, SHORT, STUCK = 0, 1, 2, 3
+WEATHER = 4  # readings go on through this one
 
 
 class Health:

@@ -25,7 +25,8 @@ SPACE = 14
 AMOUNTS = 15
 AMOUNT_TREES = 16
 ALARM_LEVELS = 17
-TAGS = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17]
+WEATHER = 18
+TAGS = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18]
 
 
 class Prefix:
@@ -309,6 +310,27 @@ class AlarmLevels:
         self.over_excess = values[1]
 
 
+class WeatherSettings:
+    SIZE = 9
+
+    def __init__(self, data: bytes, array: int, index: int = 0) -> None:
+        values = unpack_from("<ihBBB", data, array + index * self.SIZE)
+        self.damp_centre = values[0]
+        self.warmth_centre = values[1]
+        self.lag_shift = values[2]
+        self.lead = values[3]
+        self.patience = values[4]
+
+
+class Effect:
+    SIZE = 4
+
+    def __init__(self, data: bytes, array: int, index: int = 0) -> None:
+        values = unpack_from("<hh", data, array + index * self.SIZE)
+        self.by_damp = values[0]
+        self.by_warmth = values[1]
+
+
 def classes_names_at() -> int:
     return 1
 
@@ -419,3 +441,7 @@ def amount_trees_table_at() -> int:
 
 def alarm_levels_amounts_at() -> int:
     return 8
+
+
+def weather_effects_at() -> int:
+    return 9

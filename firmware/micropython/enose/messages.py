@@ -46,6 +46,7 @@ class Messages:
                 b',"sequence":' + _json(bool(board.SEQUENCE)),
                 b',"sensors":' + _json(board.SENSORS),
                 b',"per_cycle":true' if board.PER_CYCLE else b"",
+                b',"weather":true' if board.WEATHER else b"",
                 b',"classes":' + _json(classes) if image else b"",
                 b',"readings":' + _json(bool(pipeline.readings)) if image else b"",
                 b',"decimals":' + _json(self._decimals) if image else b"",
@@ -78,10 +79,16 @@ class Messages:
         self._flag(b"fed", status.fed)
         self._end()
 
-    def sample(self, n: int, codes: array) -> None:
+    def sample(self, n: int, codes: array, hygrometer: object) -> None:
         self._begin(b"sample")
         self._number(b"n", n)
         self._numbers(b"codes", codes)
+        if hygrometer and hygrometer.centi_celsius is not None:
+            self.port.text(b',"weather":[')
+            self.port.number(hygrometer.centi_celsius)
+            self.port.text(b",")
+            self.port.number(hygrometer.centi_percent)
+            self.port.text(b"]")
         self._end()
 
     def phase(self, phase: bytes, n: int) -> None:
@@ -130,9 +137,13 @@ class Messages:
         self._flag(b"fed", fed)
         self._end()
 
-    def fault(self, fault: bytes, channel: int | None, at: int | None, fed: bool) -> None:
+    def fault(
+        self, fault: bytes, channel: int | None, at: int | None, fed: bool, cause: bytes | None
+    ) -> None:
         self._begin(b"fault")
         self._word(b"fault", fault)
+        if cause:
+            self._word(b"cause", cause)
         self._number(b"channel", channel)
         self._number(b"at", at)
         self._flag(b"fed", fed)

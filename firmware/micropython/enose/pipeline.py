@@ -25,13 +25,13 @@ class Pipeline:
     `alarm` says that there is gas, or with alarm levels enough of it, and `named` which class, or UNKNOWN; both hold
     through a fault. `reading` is new after a step that sets `has_reading`, and None for a model that gives none. The
     caller stores and restores `unit`. `teaching` is None for a model that keeps no examples, and `decimals` for one
-    that gives no amounts.
+    that gives no amounts. `weather` is None unless temperature and humidity correct the readings.
     """
 
     def __init__(self, image: Image) -> None:
         self.image = image
         self.wiring = self.readings = self.reading = self._exposure = self._latch = self._heads = None
-        self._levels = self.teaching = None
+        self._levels = self.teaching = self.weather = None
         if image.find(0, layout.ALARM_LEVELS):
             from enose.alarm_levels import LevelAlarm
 
@@ -55,6 +55,7 @@ class Pipeline:
             self.readings = Readings(image, self.wiring.channels, self._categories(), self._levels)
             self.reading, self._slow_answer = self.readings.reading, self.readings.heads.new_answer()
             self._all_heads.append(self.readings.heads)
+            self.weather = self.readings.weather
         elif self._exposure:
             self._latch = Latch(self._exposure)
         self.has_onsets = self._heads is not None
@@ -107,6 +108,15 @@ class Pipeline:
     def zero(self) -> bool:
         """Take the next two seconds as clean air, unless a fault comes first. False for a model that knows none."""
         return bool(self.readings) and self.readings.zero()
+
+    def give_weather(self, centi_celsius: int, centi_percent: int) -> None:
+        """In hundredths, for the next row. What no air can be counts as nothing."""
+        if self.weather:
+            self.weather.give(centi_celsius, centi_percent)
+
+    def lacks_weather(self) -> bool:
+        """The one fault through which readings go on."""
+        return bool(self.weather and self.weather.missing)
 
     def keep(self) -> None:
         """Copy the clean air, the alarm and the doubt to `unit`, before it is stored."""
@@ -297,6 +307,9 @@ class Pipeline:
         if self.readings and naming.recognised and not was_recognised:
             self.readings.air.vouch()
         if not is_over:
+            return EVENT_NONE
+        if self.weather and self.weather.explains and not answer.known:
+            self._exposure.answered()  # it was the gas sensors that felt a quick change of weather
             return EVENT_NONE
         if self.teaching:
             self.teaching.staleness.answered(answer.known)

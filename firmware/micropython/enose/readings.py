@@ -45,13 +45,19 @@ class Readings:
         self.air = CleanAir(self.sliding, days)
         self.heads = Heads(image, layout.SLIDING, days.end if days else maps_at, first_category)
         self.reading = Reading(self.heads.new_answer())
-        self._standing = Standing()
+        self._standing, self.weather = Standing(), None
+        if image.find(layout.SLIDING, layout.WEATHER):
+            from enose.weather import Weather
+
+            self.weather = Weather(image, self.sliding, self.air)
         self.restore(None)
 
     def restore(self, unit: Unit | None) -> None:
         """As at power-on; with None, as a new unit."""
         self.air.restore(unit)
         self._standing.start()
+        if self.weather:
+            self.weather.start()
         self.gas = self.alarm = self.air.gas
         if self._levels:
             self.alarm = bool(unit and unit.alarm)
@@ -100,12 +106,16 @@ class Readings:
             self.miss(stale)
         else:
             reading.clear(stale)
+        if self.weather:
+            self.weather.age()
         if not self.sliding.glance(at_fault):
             return False
+        if self.weather:
+            self.weather.correct()
         if self.zeroing:
             air.zero()
             self.zeroing = False
-        air.observe()
+        (self.weather or air).observe()
         self.sliding.judge_motion()
         # A model of continuous air sees one gas turn into another, and has no measure of what is steady.
         if self._settings.steady_share:
@@ -137,7 +147,8 @@ class Readings:
             naming.known = naming.known or keeps_name
         if is_new:
             self.heads.naming.refuse(naming)
-        counts.complete(unit, self.heads, naming, self._standing.widened(self.sliding.pace), stale)
+        pace = self._standing.widened(self.sliding.pace, self.weather.pace if self.weather else None)
+        counts.complete(unit, self.heads, naming, pace, stale)
 
     def _decide(self, asked: bool) -> None:
         reading, settings = self.reading, self._settings

@@ -50,12 +50,14 @@ class Sliding:
             if self.warming and not at_fault:
                 return False
         if not at_fault:
-            self._measure()
+            for c in range(len(self.levels)):
+                self.levels[c] = level_of(self._sums[c], self._summed, self.channels[c].bias)
         self._clear_sums()
         return not at_fault
 
     def judge_motion(self) -> None:
-        """Set whether the responses are `steady`, and the `pace` at which they grow or fade, in 256ths."""
+        """Once a reading: whether the responses are `steady`, and the `pace` of their growth or fading, in 256ths."""
+        self._average()
         leads = growth = responses = 0
         for c in range(len(self.levels)):
             if self.channels[c].watched:
@@ -82,9 +84,8 @@ class Sliding:
         heads.start()
         heads.take(columns)
 
-    def _measure(self) -> None:
+    def _average(self) -> None:
         for c in range(len(self.levels)):
-            self.levels[c] = level_of(self._sums[c], self._summed, self.channels[c].bias)
             scaled = self.levels[c] << _AVERAGE_BITS
             self._short[c] += scaled - self._short[c] >> (_SHORT_SHIFT if self._averaging else 0)
             self._long[c] += scaled - self._long[c] >> (_LONG_SHIFT if self._averaging else 0)

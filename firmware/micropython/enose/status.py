@@ -9,7 +9,9 @@ class Status:
         self.state = self.fault = self.channel = self.expects = None
         self.stale = self.learning = self.fed = False
 
-    def set_fault(self, fault: bytes | None, channel: int | None, row: int | None, fed: bool) -> None:
+    def set_fault(
+        self, fault: bytes | None, channel: int | None, row: int | None, fed: bool, cause: bytes | None
+    ) -> None:
         """Say that one has ended, or begun."""
         if fault == self.fault and channel == self.channel:
             return
@@ -17,7 +19,7 @@ class Status:
             self._say.clear(self.fault, self.fed)
         self.fault, self.channel = fault, channel
         if fault:
-            self._say.fault(fault, channel, row, fed)
+            self._say.fault(fault, channel, row, fed, cause)
 
     def set(self, state: bytes, stale: bool, learning: bool, expects: int | None, fed: bool) -> bool:
         """True if any has changed."""

@@ -3,6 +3,7 @@
 from array import array
 from binascii import crc32
 from collections import namedtuple
+from math import floor
 from struct import pack
 
 from enose.integer import LARGEST
@@ -23,6 +24,8 @@ Result = namedtuple("Result", ("label", "best", "lower", "upper", "stale", "slow
 _EVENTS = {pipeline.EVENT_ONSET: ONSET, pipeline.EVENT_ANSWER: ANSWER, pipeline.EVENT_FAULT: FAULT}
 _STATUSES = ("warming", "ready", "measuring", "recovering", "fault")
 _FAULTS = (None, "open", "short", "stuck")
+# Air this much warmer than the training's is likelier to be a temperature in Fahrenheit, and air this dry a fraction.
+_MOST_WARMER_CELSIUS, _DRIEST_PERCENT, _FAR_BEYOND_ANY = 25, 1, 200
 _LABELS = {answers.UNKNOWN: "unknown", answers.AIR: "air", answers.NONE: None}
 _STATE_FORMAT = b"ENU1"
 _CRC_BYTES = 4
@@ -51,14 +54,29 @@ class Nose:
     def step(self, row: list) -> int:
         """Returns ONSET, ANSWER, READING and FAULT, as bits. A table's model answers every row."""
         self._file.convert(row, self._codes)
+        lacked_weather = self._pipeline.lacks_weather()
         events = _EVENTS.get(self._pipeline.step(self._codes), 0)
         if events & (ONSET | ANSWER):
             self._answered = events == ANSWER
+        if self._pipeline.lacks_weather() and not lacked_weather:
+            events |= FAULT
         if not self._pipeline.has_reading:
             return events
         if self._zeroing and self._pipeline.reading.label != answers.NONE:
             self._zeroing, self._changed = False, True
         return events | READING
+
+    def weather(self, celsius: float, percent: float) -> None:
+        """The air's temperature and relative humidity. If it `uses_weather`: before the first row, then each second."""
+        weather = self._pipeline.weather
+        if not weather:
+            return
+        warmest = weather.settings.warmth_centre / 100 + _MOST_WARMER_CELSIUS
+        is_likely = -_FAR_BEYOND_ANY < celsius <= warmest and _DRIEST_PERCENT < percent < _FAR_BEYOND_ANY
+        if not (is_likely and weather.give(floor(celsius * 100 + 0.5), floor(percent * 100 + 0.5))):
+            raise ValueError(
+                "the weather is in degrees Celsius, -40 to %d, and per cent, over 1 to 100" % warmest
+            )
 
     def trigger(self) -> None:
         """Make the next row an onset, unless that finds the unit warming, at fault or still measuring."""
@@ -98,9 +116,10 @@ class Nose:
         return _STATUSES[self._pipeline.state if self._pipeline.wiring else window.READY]
 
     def fault(self) -> tuple | None:
-        """One of open, short and stuck, and its sensor's place in a row."""
-        fault = _FAULTS[self._pipeline.fault]
-        return (fault, self._pipeline.fault_channel) if fault else None
+        """One of open, short and stuck, and its sensor's place in a row. Or weather, and None: readings then go on."""
+        if self._pipeline.fault:
+            return _FAULTS[self._pipeline.fault], self._pipeline.fault_channel
+        return ("weather", None) if self._pipeline.lacks_weather() else None
 
     def zero(self) -> None:
         """Take the next two seconds as this unit's clean air, unless a fault comes first."""
@@ -165,6 +184,7 @@ class Nose:
         self._answered = self._zeroing = self._changed = False
         self.classes, self.hash = tuple(file.image.classes), file.image.hash
         self.inputs, self.period_s, self.scaled = file.inputs, file.period_s, bool(file.scalings)
+        self.uses_weather = self._pipeline.weather is not None
 
     def _owner(self) -> bytes:
         return _STATE_FORMAT + self.hash.encode()

@@ -8,7 +8,7 @@
 
 #include "enose_pipeline.h"
 
-enum { STEP, TRIGGER_AND_STEP, RESET, ZERO, AMOUNT, TEACH };
+enum { STEP, TRIGGER_AND_STEP, RESET, ZERO, AMOUNT, TEACH, TEMPERATURE, HUMIDITY };
 
 static enose_pipeline_t pipeline;
 
@@ -47,7 +47,8 @@ static void step(const int16_t *codes)
         const enose_reading_t *reading = &pipeline.reading;
         printf("reading %ld %d %d %u %u %d %d %d %ld", (long)pipeline.row, reading->label,
                reading->has_best ? reading->naming.best : -1, (unsigned)reading->naming.right,
-               (unsigned)reading->naming.total, pipeline.fault, pipeline.alarm, reading->stale, (long)reading->excess);
+               (unsigned)reading->naming.total, enose_pipeline_fault(&pipeline), pipeline.alarm, reading->stale,
+               (long)reading->excess);
         print_amounts(&reading->naming);
         putchar('\n');
     }
@@ -57,7 +58,7 @@ static void step(const int16_t *codes)
 int main(void)
 {
     static int16_t record[1 + ENOSE_INPUTS];
-    int16_t exponent = 0;
+    int16_t first = 0; /* of a lesson's or the weather's two numbers */
     const int error = enose_pipeline_init(&pipeline, enose_model);
     if (error) {
         fprintf(stderr, "the runtime refused the model (error %d)\n", error);
@@ -74,10 +75,14 @@ int main(void)
         } else if (record[0] == ZERO) {
             enose_pipeline_zero(&pipeline);
 #endif
-        } else if (record[0] == AMOUNT) {
-            exponent = record[1];
+        } else if (record[0] == AMOUNT || record[0] == TEMPERATURE) {
+            first = record[1];
+        } else if (record[0] == HUMIDITY) {
+#if ENOSE_WITH_WEATHER
+            enose_weather_give(&pipeline.readings.weather, first, record[1]);
+#endif
         } else if (record[0] == TEACH) {
-            enose_pipeline_teach_amount(&pipeline, (uint8_t)record[1], exponent);
+            enose_pipeline_teach_amount(&pipeline, (uint8_t)record[1], first);
         } else {
             if (record[0] == TRIGGER_AND_STEP) {
                 enose_pipeline_trigger(&pipeline);

@@ -6,11 +6,12 @@ replay.py MODEL RECORDS INPUTS, with the records and output of the C harness, re
 import sys
 from array import array
 
+from enose.health import WEATHER
 from enose.image import Image
 
 from enose.pipeline import EVENT_ANSWER, EVENT_FAULT, Pipeline
 
-STEP, TRIGGER_AND_STEP, RESET, ZERO, AMOUNT, TEACH = range(6)
+STEP, TRIGGER_AND_STEP, RESET, ZERO, AMOUNT, TEACH, TEMPERATURE, HUMIDITY = range(8)
 
 
 def amounts(answer: object) -> list[int]:
@@ -40,8 +41,8 @@ def print_answer(pipeline: Pipeline) -> None:
 
 
 def print_reading(pipeline: Pipeline) -> None:
-    reading = pipeline.reading
-    naming, flags = reading.naming, (pipeline.fault, int(pipeline.alarm), int(reading.stale))
+    reading, fault = pipeline.reading, pipeline.fault or (WEATHER if pipeline.lacks_weather() else 0)
+    naming, flags = reading.naming, (fault, int(pipeline.alarm), int(reading.stale))
     best = naming.best if reading.has_best else -1
     counts = (naming.right, naming.total)
     print("reading", pipeline.row, reading.label, best, *counts, *flags, reading.excess, *amounts(naming))
@@ -51,7 +52,7 @@ def replay(model_path: str, records_path: str, inputs: str) -> None:
     with open(model_path, "rb") as file:
         pipeline = Pipeline(Image(file.read()))
     command, codes = array("h", [0]), array("h", [0] * int(inputs))
-    exponent = 0
+    exponent = temperature = 0
     with open(records_path, "rb") as file:
         while file.readinto(command) and file.readinto(codes):
             if command[0] == RESET:
@@ -63,6 +64,10 @@ def replay(model_path: str, records_path: str, inputs: str) -> None:
                 exponent = codes[0]
             elif command[0] == TEACH:
                 pipeline.teach(codes[0], exponent)
+            elif command[0] == TEMPERATURE:
+                temperature = codes[0]
+            elif command[0] == HUMIDITY:
+                pipeline.give_weather(temperature, codes[0])
             else:
                 if command[0] == TRIGGER_AND_STEP:
                     pipeline.trigger()

@@ -23,8 +23,6 @@ _SLOPES_680 = {5: 0.99, 7: 0.992, 10: 0.998, 11: 0.995, 13: 0.99}
 _GAINS_680 = {4: 1.001, 5: 1.007, 7: 0.992, 8: 0.999}
 # One step of the heater's code is about 3 degrees.
 _TOLERANCE_CELSIUS = 5
-# Raw numbers for 22.75 degrees and 45 %.
-_RAW_TEMPERATURE, _RAW_HUMIDITY = 491_200, 21_596
 
 
 class Bme68x:
@@ -123,8 +121,9 @@ class Bme68x:
         was_locked = _unlock_heap()
         registers = self._registers
         has_gas = has_gas and registers[0x71] >> 4 & 3 == (2 if self._is_688 else 1)
-        raw_temperature = _RAW_TEMPERATURE if registers[0x74] >> 5 else 0x80000
-        raw_humidity = _RAW_HUMIDITY if registers[0x72] & 7 else 0x8000
+        celsius, percent = self._chip.weather[0] / 100, self._chip.weather[1] / 100
+        raw_temperature = _raw_temperature(celsius) if registers[0x74] >> 5 else 0x80000
+        raw_humidity = _raw_humidity(percent, celsius) if registers[0x72] & 7 else 0x8000
         registers[at : at + 17] = bytes(17)
         registers[at], registers[at + 1] = 0x80 | self._step, self._count & 0xFF
         registers[at + 5 : at + 10] = pack(">I", raw_temperature << 4)[1:] + pack(">H", raw_humidity)
@@ -155,6 +154,21 @@ class Bme68x:
             if raw <= 1023:
                 return max(round(raw), 0), gas_range
         return 1023, 15
+
+
+def _root(square: float, linear: float, value: float) -> float:
+    """The x near `value / linear` at which square x^2 + linear x is `value`."""
+    return 2 * value / (linear + (linear**2 + 4 * square * value) ** 0.5)
+
+
+def _raw_temperature(celsius: float) -> int:
+    return max(round(16384 * (_root(_T3 / 4, _T2, 5120 * celsius) + _T1 / 1024)), 0)
+
+
+def _raw_humidity(percent: float, celsius: float) -> int:
+    linear = _root(_H6 / 2**14 + celsius * _H7 / 2**21, 1, max(percent, 0))
+    slope = _H2 / 2**18 * (1 + celsius * _H4 / 2**14 + celsius**2 * _H5 / 2**20)
+    return round(linear / slope + 16 * _H1 + celsius * _H3 / 2)
 
 
 def _wait(code: int) -> int:

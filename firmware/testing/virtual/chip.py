@@ -19,6 +19,7 @@ class VirtualChip:
         self.now_us = 0
         self.received = RingIO(60_000)
         self.codes = [0] * wiring["row_codes"]
+        self.weather = [2275, 4500]  # hundredths of a degree and of a per cent
         self.levels = [0] * 64  # duties out of 65535
         self.grounded = [False] * 64
         self.switched_us = [0] * 64
@@ -57,6 +58,14 @@ class VirtualChip:
             self.switched_us[pin] = self.now_us
             if pin in self.wiring["watched"]:
                 self.world.report("pin", pin, duty)
+
+    def inhale(self, values: object, at: int, count: int) -> None:
+        """Take a row: the codes, and after them any weather."""
+        for index in range(count):
+            if index < len(self.codes):
+                self.codes[index] = values[at + index]
+            else:
+                self.weather[index - len(self.codes)] = values[at + index]
 
     def nanovolts(self, channel: int) -> int:
         """The voltage on an input: the middle of its sensor's code, or 0 with nothing wired."""

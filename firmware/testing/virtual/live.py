@@ -63,7 +63,8 @@ class Live:
         line = self._control.readline()
         if not line:
             raise HostGone
-        chip.codes = [int(word) for word in line.split()]
+        row = [int(word) for word in line.split()]
+        chip.inhale(row, 0, len(row))
         self._woke_us = time.ticks_us()
 
     def report(self, *words: object) -> None:

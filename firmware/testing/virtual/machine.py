@@ -5,6 +5,7 @@ import errno
 from virtual.bme68x import Bme68x
 from virtual.chip import NEVER, VirtualChip
 from virtual.converters import Ads1115, Mcp3x08, OnChipAdc
+from virtual.sht import Sht
 
 _WATCHDOG_CTRL = {"RP2040": 0x40058000, "RP2350": 0x400D8000}
 _RP2040_WATCHDOG_MAX_MS = 8388
@@ -24,6 +25,8 @@ def attach(chip: VirtualChip) -> None:
     _i2c_devices = {address: Ads1115(chip, 4 * n) for n, address in enumerate(wiring["addresses"])}
     if wiring["bme"]:
         _i2c_devices[wiring["bme"]["address"]] = Bme68x(chip)
+    if wiring["sht"]:
+        _i2c_devices[wiring["sht"]["address"]] = Sht(chip)
     bits = 10 if wiring["codes"] == 1024 else 12
     _spi_devices = [Mcp3x08(chip, pin, 8 * n, bits) for n, pin in enumerate(wiring["chip_selects"])]
     _pulled_up.clear()
@@ -108,13 +111,19 @@ class I2C:
     def scan(self) -> list:
         return sorted(_i2c_devices) if self._wired else []
 
+    def writeto(self, address: int, data: bytes) -> None:
+        self._device(address, 1 + len(data)).command(data)
+
+    def readfrom_into(self, address: int, data: bytearray) -> None:
+        self._device(address, 1 + len(data)).fetch(data)
+
     def writeto_mem(self, address: int, register: int, data: bytes) -> None:
         self._device(address, 2 + len(data)).write(register, data)
 
     def readfrom_mem_into(self, address: int, register: int, data: bytearray) -> None:
         self._device(address, 3 + len(data)).read(register, data)
 
-    def _device(self, address: int, transfer_bytes: int) -> Ads1115 | Bme68x:
+    def _device(self, address: int, transfer_bytes: int) -> Ads1115 | Bme68x | Sht:
         _chip.sleep(transfer_bytes * self._byte_us)
         if not self._wired or address not in _i2c_devices:
             raise OSError(errno.EIO)

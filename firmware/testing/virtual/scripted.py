@@ -22,7 +22,7 @@ class Scripted:
     def __init__(self, script: dict) -> None:
         with open(script["rows"], "rb") as file:
             self._rows = array("h", file.read())
-        self._periods = script["periods"]
+        self._periods, self._width = script["periods"], script["width"]
         self._events = [
             (period, action, unhexlify(value) if action == "type" else value)
             for period, action, value in script["events"]
@@ -56,15 +56,14 @@ class Scripted:
 
     def breathe(self, chip: VirtualChip) -> None:
         """Begin a period: its row, going round the file, and its events."""
-        period, codes = self._period, chip.codes
+        period = self._period
         if period == self._periods:
             chip.reset_cause = "finished"
             chip.touch = self._finish
             self._finish()
         self._period += 1
-        for index in range(len(codes)):
-            codes[index] = self._rows[self._cursor + index]
-        self._cursor = (self._cursor + len(codes)) % len(self._rows)
+        chip.inhale(self._rows, self._cursor, self._width)
+        self._cursor = (self._cursor + self._width) % len(self._rows)
         while self._done < len(self._events) and self._events[self._done][0] <= period:
             _, action, value = self._events[self._done]
             self._done += 1

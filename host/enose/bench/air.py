@@ -1,4 +1,4 @@
-"""What a virtual board breathes. Each source gives one row of ADC codes a call."""
+"""What a virtual board breathes. Each source gives one row of ADC codes a call, and after them any weather."""
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import count, cycle, pairwise
@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from enose.base.arrays import Codes
 from enose.base.errors import EnoseError
 from enose.bench.dose import Dose
 from enose.board import Board
@@ -31,7 +32,7 @@ class Inlet:
     def __init__(self, board: Board, seed: int = 0) -> None:
         self._valve = board.pins.valve if board.sequence else None
         self._virtual: VirtualBoard | None = None
-        self._air = Air(board, seed)
+        self._air, self._has_weather = Air(board, seed), board.has_weather
         self._gains = np.resize(_AGED_GAINS, len(board.row))
         self._rng = np.random.default_rng(seed)
         self._supply: tuple[str, float] | None = None
@@ -65,7 +66,7 @@ class Inlet:
             self._air.expose(*supply)
         else:
             self._air.purge()
-        return self._air.sample()
+        return self._air.sample() + (self._air.weather() if self._has_weather else [])
 
 
 def _check_level(ppm: float | None) -> None:
@@ -127,13 +128,19 @@ def _behind_valve(inlet: Inlet, doses: Sequence[Dose]) -> Iterator[list[int]]:
 def breathe(feeds: Sequence[Feed], board: Board) -> Iterator[list[int]]:
     """Recordings in turn, for ever. Between two, the codes glide to the next one's clean air and rest."""
     first_rows = max(1, _rows(board, _FIRST_ROWS_S))
-    for feed, following in pairwise(cycle(feeds)):
+    for rows, following in pairwise(cycle(_rows_of(feeds))):
         # Its own first rows over and over: one code held would read as a stuck sensor.
-        clean = feed.codes[:first_rows]
+        clean = rows[:first_rows]
         yield from clean[np.arange(-_rows(board, _LEAD_IN_S), 0) % len(clean)].tolist()
-        yield from feed.codes.tolist()
-        glide = np.linspace(feed.codes[-1], following.codes[0], _rows(board, _BLEND_S))
+        yield from rows.tolist()
+        glide = np.linspace(rows[-1], following[0], _rows(board, _BLEND_S))
         yield from glide.round().astype(int).tolist()
+
+
+def _rows_of(feeds: Sequence[Feed]) -> list[Codes]:
+    if any(feed.weather is None for feed in feeds):
+        return [feed.codes for feed in feeds]
+    return [np.column_stack([feed.codes, feed.weather]) for feed in feeds if feed.weather is not None]
 
 
 def _rows(board: Board, seconds: float) -> int:

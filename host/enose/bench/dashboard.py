@@ -195,11 +195,13 @@ def _identity(hello: Hello) -> str:
 
 
 def _state(state: State, hello: Hello | None) -> str:
-    if state.fault:
-        return f"in fault: {_fault(state.fault, state.channel, hello)}{fault_advice(state.fault)}{_fed(state.fed)}"
+    if state.state == "fault" and (fault := state.fault):
+        return f"in fault: {_fault(fault, state.channel, hello)}{fault_advice(fault)}{_fed(state.fed)}"
     left = f", {state.warmup_s} s left" if state.warmup_s else ""
     phase = "" if state.phase == "idle" else f", valve sequence in {state.phase}"
     words = [f"{state.state}{left}{phase}"]
+    if state.fault:
+        words.append(f"fault: {state.fault}{fault_advice(state.fault)}")
     if state.learning:
         words.append("learning: keep the gas on")
     elif state.expects is not None:

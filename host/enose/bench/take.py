@@ -1,5 +1,6 @@
 """The file of one recording, written as its samples arrive."""
 
+import math
 import re
 import tempfile
 from collections.abc import Sequence
@@ -8,6 +9,7 @@ from datetime import UTC, datetime, timedelta
 from itertools import count
 from pathlib import Path
 
+from enose.base.air import HUNDREDTHS
 from enose.base.errors import EnoseError
 from enose.bench.dose import Dose
 from enose.link import Hello, Sample
@@ -15,6 +17,7 @@ from enose.link.messages import SAMPLE_COUNTER_WRAP
 from enose.recordings import format_header, format_row
 from enose.recordings.files import Source
 from enose.recordings.levels import stated_levels
+from enose.recordings.recording import WEATHER_COLUMNS
 
 # Until the gas arrives a file is no example of its label, so it has a name that `train` passes over.
 UNFINISHED = ".csv.part"
@@ -86,10 +89,16 @@ class Take:
         periods = (sample.n - self._first_n) % SAMPLE_COUNTER_WRAP
         self.dropped += (periods - self._periods - 1) % SAMPLE_COUNTER_WRAP
         self._periods = periods
-        return format_row(periods / self._hello.rate_hz, sample.codes)
+        weather = (
+            [each / HUNDREDTHS for each in sample.weather or (math.nan, math.nan)]
+            if self._hello.weather
+            else []
+        )
+        return format_row(periods / self._hello.rate_hz, [*sample.codes, *weather])
 
     def _text(self) -> str:
-        return format_header(self._meta, self._hello.sensors) + "".join(self._lines)
+        columns = [*self._hello.sensors, *(WEATHER_COLUMNS if self._hello.weather else ())]
+        return format_header(self._meta, columns) + "".join(self._lines)
 
     def _create(self, suffix: str) -> Path:
         for number in count(1):

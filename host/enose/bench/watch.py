@@ -87,7 +87,7 @@ def _listen(link: Link, commands: list[str], run_sequence: bool, stop: threading
 
 
 def _is_idle(state: State) -> bool:
-    return state.phase == "idle" and not (state.warmup_s or state.fed or state.fault)
+    return state.phase == "idle" and not (state.warmup_s or state.fed or state.state == "fault")
 
 
 def _news(messages: Iterator[Message]) -> Iterator[Event]:

@@ -5,6 +5,7 @@ from itertools import islice
 
 from enose.link import CommandError, DeviceRestarted, Link, LinkError, ReadingMessage
 from enose.link.errors import LOST_SAVE
+from enose.pipeline.outcome import WEATHER_FAULT
 
 # A device begins to store its clean air within a second, unless it is measuring. A reset would cut that short.
 _READINGS_TO_STORE = 3
@@ -23,7 +24,7 @@ def zero(link: Link) -> ReadingMessage | None:
     # By the end of the next heater cycle it has long been stored.
     calm, needed = 0, 1 if link.hello.per_cycle else _READINGS_TO_STORE
     for reading in islice(_readings(link), _MOST_READINGS):
-        if reading.fault:
+        if reading.fault not in (None, WEATHER_FAULT):
             raise LinkError(
                 f"{link.port}: the fault `{reading.fault}` began before the zero was confirmed, and may have "
                 "cancelled it. Put that right, and zero it again."
@@ -64,7 +65,7 @@ def _cause(link: Link, code: str) -> str | None:
     if code != "busy":
         return None
     link.command("info")
-    if link.state.fault:
+    if link.state.state == "fault":
         return f"the device is busy: it has the fault `{link.state.fault}`. Put that right, and zero it then."
     if link.state.warmup_s:
         return f"the device is busy: its heaters are warming, with {link.state.warmup_s} s to go."

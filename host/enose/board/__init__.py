@@ -2,7 +2,17 @@
 
 from enose.board.files import load_board, shipped_boards
 from enose.board.schema import Board
-from enose.board.tables import Adc, Bme, BmeStep, Heater, HeaterPhase, Pins, Sensor, ValveSequence
+from enose.board.tables import (
+    Adc,
+    Bme,
+    BmeStep,
+    Heater,
+    HeaterPhase,
+    Pins,
+    Sensor,
+    ValveSequence,
+    WeatherSensor,
+)
 
 __all__ = [
     "Adc",
@@ -14,6 +24,7 @@ __all__ = [
     "Pins",
     "Sensor",
     "ValveSequence",
+    "WeatherSensor",
     "load_board",
     "shipped_boards",
 ]

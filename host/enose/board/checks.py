@@ -9,7 +9,7 @@ from enose.board.cycle import cycle_of
 from enose.board.cycle_checks import check_cycle
 from enose.board.parts import PARTS
 from enose.board.schema import Board
-from enose.board.tables import TICKS_PER_S, ticks
+from enose.board.tables import BY_CALLER, SHT_ADDRESSES, TICKS_PER_S, ticks
 
 ADS1115_RANGES_VOLTS = (6.144, 4.096, 2.048, 1.024, 0.512, 0.256)
 _ADC_KEYS = {
@@ -33,6 +33,7 @@ def check_board(board: Board) -> None:
         _converter,
         _inputs,
         check_cycle,
+        _weather,
         _labels,
         _pins,
         _buses,
@@ -49,7 +50,7 @@ def pin_uses(board: Board) -> Iterator[tuple[str, str, PinUse]]:
     for sensor in board.sensors:
         if isinstance(sensor.input, str):
             yield sensor.input, f"sensor {sensor.name}", "analog"
-    adc, pins, i2c = board.adc, board.pins, board.bme or board.adc
+    adc, pins, i2c = board.adc, board.pins, board.i2c
     class_names = pins.labels or range(len(pins.classes))
     uses: list[tuple[str | None, str, PinUse]] = [
         (adc.signal, "multiplexer SIG", "analog"),
@@ -138,6 +139,29 @@ def _inputs(board: Board) -> None:
             raise ValueError(f"input {sensor.input} is used by both {taken[sensor.input]} and {sensor.name}.")
 
 
+def _weather(board: Board) -> None:
+    sht = board.sht
+    if sht is None:
+        if board.weather and (board.weather.sda or board.weather.scl):
+            raise ValueError(f'weather: part = "{BY_CALLER}" is wired to nothing. Leave out sda and scl.')
+        return
+    if board.runtime == "c":
+        raise ValueError(
+            f"weather: the C firmware has no I2C, so it cannot read an {sht.part}. Use a Pico or an ESP32, or "
+            f'give part = "{BY_CALLER}" and pass the values to `enose build --library`\'s code.'
+        )
+    if not (sht.sda and sht.scl):
+        raise ValueError(f"weather: an {sht.part} needs the keys sda and scl.")
+    addresses = SHT_ADDRESSES[: 2 if sht.part == "SHT3x" else None]
+    if sht.address not in addresses:
+        raise ValueError(f"weather, address: an {sht.part} is at {' or '.join(map(hex, addresses))}.")
+    other = board.bme or board.adc
+    if other.sda and (other.sda, other.scl) != (sht.sda, sht.scl):
+        raise ValueError(
+            f"weather: put it on the board's I2C bus, with sda on {other.sda} and scl on {other.scl}."
+        )
+
+
 def _listed(board: Board, kind: str) -> str:
     return ", ".join(pin for pin in getattr(board.mcu, kind) if pin not in board.mcu.reserved)
 
@@ -182,7 +206,7 @@ def _buses(board: Board) -> None:
     chip, adc, number = board.mcu, board.adc, board.pin_number
     if not isinstance(chip, MicroPythonChip):
         return
-    table, i2c = ("bme", board.bme) if board.bme else ("adc", adc)
+    table, i2c = "bme" if board.bme else "weather" if board.sht else "adc", board.i2c
     if i2c.sda and i2c.scl and chip.i2c_bus(number(i2c.sda), number(i2c.scl)) is None:
         raise ValueError(
             f"{table}: {i2c.sda} and {i2c.scl} are not SDA and SCL of one I2C block. Try GP4 and GP5."

@@ -31,6 +31,7 @@ def concerns(board: Board) -> list[Concern]:
         *_pins(board),
         *_rate(board),
         *_phases(board),
+        *_weather(board),
     ]
 
 
@@ -55,6 +56,11 @@ def ohms_text(ohms: float) -> str:
         if ohms >= 0.9995 * size:
             return f"{ohms / size:.3g}{unit}"
     return f"{ohms:.3g}"
+
+
+def _weather(board: Board) -> Iterator[Concern]:
+    if board.weather and not board.sht:
+        yield Concern("Its weather comes from a caller, which only `build --library` has.", is_fatal=True)
 
 
 def _loads(board: Board) -> Iterator[Concern]:

@@ -25,6 +25,7 @@ from enose.board.tables import (
     Pins,
     Sensor,
     ValveSequence,
+    WeatherSensor,
 )
 
 _SHIPPED = files("enose.boards")
@@ -37,6 +38,7 @@ _KEYS = {
     "phases": list(HeaterPhase.model_fields),
     "bme": list(Bme.model_fields),
     "steps": list(BmeStep.model_fields),
+    "weather": list(WeatherSensor.model_fields),
     "adc": list(Adc.model_fields),
     "pins": [key for key in Pins.model_fields if key != "labels"],
     "sequence": list(ValveSequence._fields),

@@ -19,6 +19,7 @@ from enose.board import bosch
 from enose.board.chip import Chip, MicroPythonChip, RadioLed
 from enose.board.chips import CHIPS, OLD_BOOT_LOADER, chip_name
 from enose.board.tables import (
+    BY_CALLER,
     TICKS_PER_S,
     Adc,
     Bme,
@@ -31,6 +32,7 @@ from enose.board.tables import (
     Table,
     ValveSequence,
     Volts,
+    WeatherSensor,
     ticks,
 )
 
@@ -75,6 +77,7 @@ class Board(Table):
     per_cycle: bool = False  # a whole cycle of the heaters' phases is one sample
     sensors: Annotated[tuple[Sensor, ...], Field(max_length=32)] = ()
     bme: Bme | None = None
+    weather: WeatherSensor | None = Field(default=None, exclude_if=lambda weather: weather is None)
     heaters: Annotated[tuple[Heater, ...], Field(max_length=16)] = ()
     adc: Adc = Adc()
     pins: Pins = Pins()
@@ -107,6 +110,21 @@ class Board(Table):
     def is_cycled(self) -> bool:
         """Whether a sample is a whole heater cycle. `rate_hz` is then in cycles a second."""
         return self.per_cycle or self.bme is not None
+
+    @property
+    def has_weather(self) -> bool:
+        """Whether temperature and humidity come with its samples."""
+        return self.weather is not None or self.bme is not None
+
+    @property
+    def sht(self) -> WeatherSensor | None:
+        """The humidity sensor that the firmware drives, unless that is a BME's own."""
+        return self.weather if self.weather and self.weather.part != BY_CALLER else None
+
+    @property
+    def i2c(self) -> Adc | Bme | WeatherSensor:
+        """A table that has the pins of the one I2C bus, if any has."""
+        return self.bme or self.sht or self.adc
 
     @property
     def cycled_heaters(self) -> tuple[Heater, ...]:

@@ -19,6 +19,8 @@ from enose.board import bosch
 from enose.board.parts import PARTS, Part, part_name
 
 TICKS_PER_S = 100
+BY_CALLER = "caller"
+SHT_ADDRESSES = (0x44, 0x45, 0x46)
 
 
 def ticks(seconds: float) -> int:
@@ -39,6 +41,17 @@ def _known_bme(typed: str) -> str:
     if name not in bosch.PARTS:
         raise ValueError("should be 'BME680' or 'BME688'")
     return name
+
+
+def _known_hygrometer(typed: str) -> str:
+    name = re.sub(r"[\s_-]", "", typed).upper()
+    if family := re.fullmatch(r"SHT([34])[\dX](DIS|D)?", name):
+        return f"SHT{family[1]}x"
+    if name != BY_CALLER.upper():
+        raise ValueError(
+            f"should be 'SHT3x', 'SHT4x', or '{BY_CALLER}' for values that a library is given. A [bme] needs no table"
+        )
+    return BY_CALLER
 
 
 def _analog_part(typed: str) -> str:
@@ -149,6 +162,15 @@ class Bme(Table):
     scl: Pin
     address: int = bosch.ADDRESSES[0]
     steps: Annotated[tuple[BmeStep, ...], Field(min_length=1, max_length=bosch.MOST_STEPS)]
+
+
+class WeatherSensor(Table):
+    """What gives the temperature and humidity: a Sensirion sensor on I2C, or the caller of a library."""
+
+    part: Annotated[str, AfterValidator(_known_hygrometer)]
+    sda: Pin | None = None
+    scl: Pin | None = None
+    address: int = SHT_ADDRESSES[0]
 
 
 class Adc(Table):

@@ -70,6 +70,11 @@ def wiring_notes(board: Board) -> list[str]:
             f"Power the {bme.part} from {logic}, and pull SDA and SCL up to it. For the address 0x{bme.address:02X}, "
             f"CSB goes to {logic} and SDO to {logic if bme.address & 1 else 'ground'}."
         )
+    if sht := board.sht:
+        notes.append(
+            f"Power the {sht.part} from {logic}, and pull SDA and SCL up to it. Its address is 0x{sht.address:02X}. "
+            "Put it in the air that the gas sensors breathe, but out of their heat."
+        )
     if board.heaters:
         notes.append(
             f"Each heater pin drives a low-side MOSFET that is fully on at {logic}. "

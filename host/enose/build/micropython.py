@@ -62,7 +62,7 @@ def _board_module(model: Model | None, board: Board) -> str:
     def gpio(pin: str | None) -> int | None:
         return None if pin is None else board.pin_number(pin)
 
-    chip, adc, i2c, number = board.mcu, board.adc, board.bme or board.adc, board.pin_number
+    chip, adc, i2c, number = board.mcu, board.adc, board.i2c, board.pin_number
     assert isinstance(chip, MicroPythonChip)
     power = [pin for pin, _, kind in pin_uses(board) if kind == "power"]
     return _templates.get_template("board.py.j2").render(
@@ -96,6 +96,7 @@ def _board_module(model: Model | None, board: Board) -> str:
 
 def _unused_modules(board: Board) -> list[str]:
     needed = {"cycle.py": board.is_cycled, "bme68x.py": board.bme, "bme68x_units.py": board.bme}
+    needed |= {"sht.py": bool(board.sht), "weather.py": board.has_weather}
     return [name for name, is_needed in needed.items() if not is_needed]
 
 

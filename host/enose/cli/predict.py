@@ -143,7 +143,8 @@ def _print_readings(readings: "list[Reading]", as_json: bool) -> None:
 
 
 def _reading_in_words(reading: "Reading") -> str:
-    label = f"fault: {reading.fault}" if reading.fault else reading.label or "warming"
+    said = [reading.label, reading.fault and f"fault: {reading.fault}"]
+    label = ", ".join(filter(None, said)) or "warming"
     return label + ", alarm" * reading.alarm + ", stale" * reading.stale
 
 

@@ -2,7 +2,8 @@
 
 On its own sensors a unit keeps its doubt until it forgets its lessons too. Only `bench` starts a feed as the host
 does: with what was taught, and with nothing else of the feeds before. So feeds with lessons go this way. So do
-heater cycles, each of which would take an emulator many seconds, and a BME cannot give every code.
+heater cycles, each of which would take an emulator many seconds, and a BME cannot give every code. So does
+weather, which a sensor gives only once a second.
 """
 
 from collections.abc import Iterable, Sequence
@@ -17,7 +18,7 @@ from enose.pipeline.outcome import AnyOutcome, Feed
 
 
 def goes_by_port(board: Board, feeds: Sequence[Feed]) -> bool:
-    return board.is_cycled or any(feed.lessons for feed in feeds)
+    return board.is_cycled or any(feed.lessons or feed.weather is not None for feed in feeds)
 
 
 def typed_lines(model: Model, feed: Feed) -> list[bytes]:

@@ -97,6 +97,8 @@ def run_script(
 ) -> Log:
     """Power on the board whose files are in `root`, and breathe `rows`, round and round, for `periods`.
 
+    A row may end with the temperature and the humidity, in hundredths.
+
     An event is (period, action, value), and happens just before that period's sample, or early in a
     heater cycle. The actions are in
     the virtual board's scripted.py: type, bus, press, release, listen, stall, fail, power, saves, heap,
@@ -108,6 +110,7 @@ def run_script(
         rows.astype(np.int16).tofile(work / "rows.bin")
         script = {
             "rows": str(work / "rows.bin"),
+            "width": rows.shape[1],
             "periods": periods,
             "events": [
                 (int(period), action, value.hex() if isinstance(value, bytes) else value)

@@ -22,6 +22,8 @@ from enose.model import Model
 # A pty gives no event when a program opens it.
 _LOOK_AGAIN_MS = 10
 _FASTEST = 1e6
+# A row of the air may end with its temperature and humidity, in hundredths.
+_WEATHER_VALUES = 2
 _HELD_BYTES = 1 << 16
 
 
@@ -142,7 +144,7 @@ class MicroPythonBoard:
             self._duties[int(words[1])] = int(words[2])
         elif words[0] == b"air":
             codes = self._air()
-            if len(codes) != len(self._board.row):
+            if len(codes) - len(self._board.row) not in (0, _WEATHER_VALUES):
                 raise EnoseError(
                     f"The air gave {len(codes)} codes, and {self._board.name} has "
                     f"{len(self._board.row)} {'steps and steady sensors' if self._board.is_cycled else 'sensors'}."

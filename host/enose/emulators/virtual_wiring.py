@@ -17,7 +17,7 @@ _TICK_US = 1_000_000 // TICKS_PER_S
 
 def wiring_of(board: Board, unwatched: Sequence[str | None]) -> dict[str, Any]:
     """The `wiring` of the virtual chip. It logs no change of the `unwatched` pins."""
-    chip, adc, i2c = board.mcu, board.adc, board.bme or board.adc
+    chip, adc, i2c = board.mcu, board.adc, board.i2c
     assert isinstance(chip, MicroPythonChip)
 
     def numbers(pins: Iterable[str | None]) -> list[int]:
@@ -38,6 +38,7 @@ def wiring_of(board: Board, unwatched: Sequence[str | None]) -> dict[str, Any]:
         "first_breath_us": _first_breath_us(board),
         "cycle": _cycle(board) if board.cycled_heaters else None,
         "bme": _bme(board.bme) if board.bme else None,
+        "sht": {"part": board.sht.part, "address": board.sht.address} if board.sht else None,
         "full_scale_nv": round(board.full_scale_volts * 1e9),
         "inputs": [
             sensor.input if isinstance(sensor.input, int) else board.pin_number(sensor.input)

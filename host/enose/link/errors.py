@@ -37,6 +37,7 @@ _CHIP_FAULTS = {
     "absent": "the BME does not answer: check its power, SDA, SCL and address",
     "wrong-chip": "what answers is not the part that the board file names, and a BME690 is not supported",
     "unstable": "the BME's heater did not reach a step's temperature: lengthen the step, or check its supply",
+    "weather": "the humidity sensor is silent, garbled or out of range: check its wiring. Readings go on",
 }
 LOST_SAVE = (
     "the device could not store its latest lesson, clean air or alarm, and will lose that at a restart. "

@@ -45,6 +45,8 @@ def feed_commands(
     for row, codes in enumerate(feed.codes):
         if row in triggers:
             yield "trigger"
+        if feed.weather is not None:
+            yield "weather {} {}".format(*feed.weather[row])
         yield from row_commands(codes.tolist())
         yield from (command for rows, command in lessons if rows == row + 1)
 

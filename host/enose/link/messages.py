@@ -5,7 +5,16 @@ from typing import Annotated, Literal, Protocol, Self
 
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError, model_validator
 
-from enose.pipeline.outcome import AIR, ENDLESS, UNKNOWN, Amount, AnyOutcome, Outcome, ReadingOutcome
+from enose.pipeline.outcome import (
+    AIR,
+    ENDLESS,
+    UNKNOWN,
+    WEATHER_FAULT,
+    Amount,
+    AnyOutcome,
+    Outcome,
+    ReadingOutcome,
+)
 
 PROTOCOL = 1
 SAMPLE_COUNTER_WRAP = 2**30
@@ -37,6 +46,7 @@ class Hello(BaseModel, frozen=True):
     sequence: bool
     sensors: tuple[str, ...]
     per_cycle: bool = False
+    weather: bool = False
     classes: tuple[str, ...] = ()
     readings: bool = False
     decimals: int | None = Field(default=None, ge=0)
@@ -68,6 +78,7 @@ class Sample(BaseModel, frozen=True):
     type: Literal["sample"] = "sample"
     n: int
     codes: tuple[int, ...]
+    weather: tuple[int, int] | None = None  # hundredths of a degree Celsius and of a per cent
 
 
 class Phase(BaseModel, frozen=True):
@@ -187,6 +198,7 @@ class Fault(BaseModel, frozen=True):
 
     type: Literal["fault"] = "fault"
     fault: str
+    cause: str | None = None  # of a fault of the weather
     channel: int | None
     at: int | None
     fed: bool
@@ -277,6 +289,7 @@ def outcomes_of(messages: Iterable[Message | None], terms: Terms) -> list[AnyOut
     return [
         message.outcome(terms)
         for message in messages
-        if isinstance(message, AnswerMessage | Fault)
+        if isinstance(message, AnswerMessage)
+        or (isinstance(message, Fault) and message.fault != WEATHER_FAULT)
         or (isinstance(message, ReadingMessage) and message.at is not None)
     ]

@@ -5,11 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from enose.base.arrays import Floats
+from enose.base.air import HUNDREDTHS, NO_VALUE
+from enose.base.arrays import Codes, Floats
 from enose.base.errors import EnoseError
 from enose.board import Board
 from enose.model.codes import as_codes, check_stated_heating, in_board_order
-from enose.pipeline.integer import whole_codes
+from enose.pipeline.integer import INT16_MAX, whole_codes
 from enose.pipeline.outcome import Feed
 from enose.pipeline.settings import Inputs
 from enose.recordings import ReadOptions, Recording, match_channels, resample
@@ -88,7 +89,7 @@ def check_level(inputs: Inputs, typical: Sequence[Sequence[int]], recording: Rec
         )
 
 
-def feed_of(inputs: Inputs, recording: Recording, given: bool) -> Feed:
+def feed_of(inputs: Inputs, recording: Recording, given: bool, weather: bool) -> Feed:
     """A recording that `sampled` made. Its onsets become triggers only for a model whose onsets are `given`."""
     assert inputs.rate_hz is not None
     onsets_s = (recording.onsets_s or (() if inputs.onset_s is None else (inputs.onset_s,))) if given else ()
@@ -98,7 +99,21 @@ def feed_of(inputs: Inputs, recording: Recording, given: bool) -> Feed:
             "Say when the gas arrives, with --trigger SECONDS, --marker or --manifest."
         )
     triggers = tuple(sorted({round(onset_s * inputs.rate_hz) for onset_s in onsets_s}))
-    return Feed(recording.name, whole_codes(recording.values), triggers)
+    return Feed(
+        recording.name,
+        whole_codes(recording.values),
+        triggers,
+        weather=weather_codes(recording) if weather else None,
+    )
+
+
+def weather_codes(recording: Recording) -> Codes | None:
+    """As a device would have them."""
+    if recording.weather is None:
+        return None
+    hundredths = np.nan_to_num(recording.weather * HUNDREDTHS, nan=NO_VALUE)
+    codes: Codes = np.floor(hundredths + 0.5).clip(NO_VALUE, INT16_MAX).astype(np.int16)
+    return codes
 
 
 def table_feed(inputs: Inputs, name: str, values: Floats) -> Feed:

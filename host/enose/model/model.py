@@ -123,6 +123,12 @@ class Model:
             return Watch(self.readings.window, Heads.of(self.readings.classifier, *boosters, before))
         return Watch(self.window, self.heads) if isinstance(self.window, SlidingWindow) else None
 
+    @property
+    def uses_weather(self) -> bool:
+        """Whether temperature and humidity correct its readings."""
+        window = self.lanes[-1].window
+        return isinstance(window, SlidingWindow) and window.weather is not None
+
     @cached_property
     def binding(self) -> Binding:
         binding = bind(self.inputs, self.board)
@@ -213,6 +219,11 @@ class Model:
         if wanted == self.board:
             return self
         check_moves(self.inputs, self.board, wanted)
+        if self.uses_weather and not wanted.has_weather:
+            raise EnoseError(
+                f"{wanted.name}: has no humidity sensor, and the model's readings are corrected by one. "
+                "Give the board a [weather] table, or train again with this --board."
+            )
         return replace(self, board=wanted)
 
     def feed(self, recording: Recording, options: ReadOptions = DEFAULTS) -> Feed:
@@ -222,7 +233,10 @@ class Model:
                 f"{recording.name}: the model was trained on a table, and cannot read recordings."
             )
         return feed_of(
-            self.inputs, sampled(self.inputs, self.board, recording, options), self.trigger == "given"
+            self.inputs,
+            sampled(self.inputs, self.board, recording, options),
+            self.trigger == "given",
+            self.uses_weather,
         )
 
     def run(self, feed: Feed) -> list[Outcome]:

@@ -35,7 +35,7 @@ class CleanAir:
     """That of a new unit at power-on: the training data's, which is `unconfirmed` until its own is seen."""
 
     def __init__(self, gate: Gate) -> None:
-        self._gate = gate
+        self.gate = gate
         self._moving = max(sum(map(abs, gate.directions)), 1)
         self._air = [level << AIR_BITS for level in gate.air]
         self._doubts = self._lasting = self._vouched = 0
@@ -49,10 +49,10 @@ class CleanAir:
 
     def vouch(self) -> None:
         """An onset was named. A weak gas's level may look like weather, but the way that it came does not."""
-        self._vouched = self._gate.cleaner
+        self._vouched = self.gate.cleaner
 
     def observe(self, levels: Sequence[int]) -> Departure:
-        gate = self._gate
+        gate = self.gate
         departure = self.departure(levels, gate.weather_limit)
         if self.unconfirmed and self._adopts(departure):
             self.zero(levels)
@@ -62,8 +62,7 @@ class CleanAir:
             departure = self.departure(levels, gate.weather_limit)
         lead = (departure.excess << _LASTING_BITS) - self._lasting
         self._lasting = self._lasting + (lead >> _LASTING_SHIFT) if self.gas else 0
-        cleaner = -gate.most_cleaner <= departure.common < -gate.cleaner
-        quiet = cleaner or departure.excess < (gate.clear_excess if self.gas else gate.gas_excess)
+        quiet = self.is_quiet(departure)
         if self._is_vouched_for(departure.common):
             quiet = False
         # One reading alone changes nothing, so that a glitch neither raises the alarm nor drops it.
@@ -71,11 +70,19 @@ class CleanAir:
         if self._doubts == _CONFIRM:
             self.gas, self._doubts = not self.gas, 0
         if quiet and not self.gas:
-            self._follow(departure, cleaner)
+            self._follow(departure)
         return departure
 
+    def is_quiet(self, departure: Departure) -> bool:
+        limit = self.gate.clear_excess if self.gas else self.gate.gas_excess
+        return self._is_cleaner(departure) or departure.excess < limit
+
+    def move(self, steps: Sequence[int]) -> None:
+        """In 4096ths of a level."""
+        self._air = [air + step for air, step in zip(self._air, steps, strict=True)]
+
     def departure(self, levels: Sequence[int], weather_limit: int) -> Departure:
-        gate = self._gate
+        gate = self.gate
         responses = [
             _clamp(level - (air >> AIR_BITS), INT16_MAX) for level, air in zip(levels, self._air, strict=True)
         ]
@@ -96,7 +103,7 @@ class CleanAir:
 
     def _adopts(self, departure: Departure) -> bool:
         """Whether this could be the clean air of another day. Gas must fall well within that before it is."""
-        gate = self._gate
+        gate = self.gate
         assert gate.days is not None
         deviations = saturate(mapped(gate.days, np.array([departure.responses])), _MOST_DEVIATION)
         distance = int((deviations**2).sum())
@@ -104,17 +111,20 @@ class CleanAir:
 
     def _has_lifted(self, levels: Sequence[int], excess: int) -> bool:
         """Weather goes on under a long gas. So once that is down to a quarter, any weather may explain the rest."""
-        gate = self._gate
+        gate = self.gate
         if gate.days is None or excess >= self._lasting >> _LASTING_BITS + 2:
             return False
         return self._is_clean(self.departure(levels, gate.wide_weather))
 
     def _is_clean(self, departure: Departure) -> bool:
-        return departure.excess < self._gate.gas_excess or departure.common < -self._gate.cleaner
+        return departure.excess < self.gate.gas_excess or departure.common < -self.gate.cleaner
 
-    def _follow(self, departure: Departure, cleaner: bool) -> None:
+    def _is_cleaner(self, departure: Departure) -> bool:
+        return -self.gate.most_cleaner <= departure.common < -self.gate.cleaner
+
+    def _follow(self, departure: Departure) -> None:
         """Weather moves the channels together within hours. Anything else is ageing, which takes days, or gas."""
-        gate, common = self._gate, departure.common
+        gate, common, cleaner = self.gate, departure.common, self._is_cleaner(departure)
         weather_step = _clamp(common << _FOLLOW_BITS, gate.weather_rate)
         for c, (response, share) in enumerate(zip(departure.responses, gate.weather, strict=True)):
             if cleaner:

@@ -8,7 +8,9 @@ import numpy as np
 from enose.base.arrays import Codes, Ints
 from enose.pipeline.integer import LARGEST
 
-FAULTS = ("open", "short", "stuck")
+# Readings go on through this one, and it is no outcome of its own.
+WEATHER_FAULT = "weather"
+FAULTS = ("open", "short", "stuck", WEATHER_FAULT)
 # A reading's label, where it is no class.
 UNKNOWN, AIR = -1, -2
 # The top of a range that is open at that end.
@@ -36,7 +38,8 @@ class Amount(NamedTuple):
 class Feed:
     """One recording as rows of ADC codes, or one table as rows of scaled features.
 
-    A trigger is given just before each row in `triggers`. With `zero`, its start is said to be clean air.
+    A trigger is given just before each row in `triggers`. With `zero`, its start is said to be clean air. `weather` has
+    the temperature and relative humidity that are given with each row, in hundredths.
     """
 
     name: str
@@ -44,6 +47,7 @@ class Feed:
     triggers: tuple[int, ...] = ()
     zero: bool = False
     lessons: tuple[Lesson, ...] = ()
+    weather: Codes | None = None
 
     def channels(self, inputs: Ints) -> Ints:
         return self.codes[:, inputs].astype(np.int64)

@@ -121,6 +121,29 @@ class Gate(Stored):
     days: LinearMap | None = None
 
 
+class Weather(Stored):
+    """Each level moves by so many 4096ths of the two terms, damp and warmth, less their `centres`.
+
+    The gas sensors may be 2^lag_shift readings behind the humidity sensor, or `lead` readings ahead of it. The weather
+    is lost after `patience` readings with none.
+    """
+
+    centres: tuple[int, int]
+    by_damp: Row
+    by_warmth: Row
+    lag_shift: int
+    lead: int
+    patience: int
+
+    @property
+    def damp_centre(self) -> int:
+        return self.centres[0]
+
+    @property
+    def warmth_centre(self) -> int:
+        return self.centres[1]
+
+
 class Projection(Stored):
     """`weights[column][class * prototypes + p]`; each product is shifted down by its column's shift."""
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import ClassVar, Literal
 
 import numpy as np
+from pydantic import Field
 
 from enose.base.arrays import Flags, Ints
 from enose.pipeline.binding import Binding
@@ -13,8 +14,9 @@ from enose.pipeline.health import Faults
 from enose.pipeline.integer import saturate
 from enose.pipeline.levels import compress, lagging, levels_of
 from enose.pipeline.outcome import Feed
-from enose.pipeline.settings import Gate, Row
+from enose.pipeline.settings import Gate, Row, Weather
 from enose.pipeline.signal import signal_of
+from enose.pipeline.weather import Correction, course_of
 from enose.pipeline.window import Column, Cut, DataKind, Window
 
 SHORT_SHIFT, LONG_SHIFT = 1, 4
@@ -26,9 +28,10 @@ _MOST_PACE = 255
 
 @dataclass(frozen=True, eq=False)
 class Glances:
-    """One feed's readings before any is named. `rows` has them all; the other arrays, those at `rows[taken]`."""
+    """One feed's readings before any is named. `rows` and `weather_lost` are of all; the rest, of `rows[taken]`."""
 
     rows: Ints
+    weather_lost: Flags
     taken: Ints
     levels: Ints
     columns: Ints
@@ -37,6 +40,8 @@ class Glances:
     steady: Flags
     pace: Ints
     unconfirmed: Flags
+    weather_explains: list[bool]
+    weather_pace: list[int | None]
 
 
 class SlidingWindow(Window):
@@ -67,6 +72,7 @@ class SlidingWindow(Window):
     patience: int = 10
     air_right: int = 0
     air_total: int = 0
+    weather: Weather | None = Field(default=None, exclude_if=lambda weather: weather is None)
 
     def __str__(self) -> str:
         if self.knee:
@@ -106,21 +112,42 @@ class SlidingWindow(Window):
         at_fault = faults.standing(rows)
         taken, spans = self._spans(at_fault)
         levels = self.levels(signal_of(binding, feed.channels(binding.inputs)), rows[taken], spans)
-        air, states = CleanAir(self.gate), []
-        responses = np.zeros_like(levels)
+        air, states, explains, weather_pace = CleanAir(self.gate), [], [], []
+        responses, lost, correction = np.zeros_like(levels), np.zeros(len(rows), bool), None
+        if self.weather:
+            correction = Correction(self.weather, air, self.gated)
+            terms, lost = course_of(self.weather, feed.weather, rows)
         # A fault ends a zeroing: by the time that it has cleared, the air may not be clean.
-        if feed.zero and len(levels) and not at_fault[: taken[0]].any():
-            air.zero(levels[0].tolist())
+        zeroes = feed.zero and len(levels) and not at_fault[: taken[0]].any()
         vouched = set(np.searchsorted(rows[taken], named_rows).tolist())
-        for k, reading in enumerate(levels.tolist()):
+        for k, number in enumerate(taken.tolist()):
+            if correction:
+                levels[k] = correction.correct(levels[k], terms[number], bool(lost[number]))
+            if k == 0 and zeroes:
+                air.zero(levels[k].tolist())
             if k in vouched:
                 air.vouch()
-            departure = air.observe(reading)
+            departure = correction.observe(levels[k]) if correction else air.observe(levels[k].tolist())
             responses[k] = departure.responses
             states.append((departure.excess, air.gas, air.unconfirmed))
+            explains.append(correction.explains if correction else False)
+            weather_pace.append(correction.pace if correction else None)
         excess, gas, unconfirmed = np.array(states, np.int64).reshape(-1, 3).T
         columns, steady, pace = self.columns(levels, responses)
-        return Glances(rows, taken, levels, columns, excess, gas > 0, steady, pace, unconfirmed > 0)
+        return Glances(
+            rows,
+            lost,
+            taken,
+            levels,
+            columns,
+            excess,
+            gas > 0,
+            steady,
+            pace,
+            unconfirmed > 0,
+            explains,
+            weather_pace,
+        )
 
     def levels(self, signal: Ints, ends: Ints, spans: Ints | int) -> Ints:
         """Over the `spans` rows up to each of `ends`."""

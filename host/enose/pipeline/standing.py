@@ -21,6 +21,6 @@ class Standing:
         """Whether what has changed is likelier to be the weather, or the amount, than the gas."""
         return self._readings >= _LONG and self._calm == _CALM
 
-    def widened(self, pace: int) -> int:
-        """The pace that gives an amount's range room for the weather."""
-        return max(pace, self._readings >> _PACE_SHIFT)
+    def widened(self, pace: int, measured: int | None) -> int:
+        """The pace that gives an amount's range room for the weather. A humidity sensor has `measured` that."""
+        return max(pace, self._readings >> _PACE_SHIFT if measured is None else measured)

@@ -10,7 +10,16 @@ from enose.pipeline import teaching
 from enose.pipeline.alarm_levels import LevelAlarm, Levels
 from enose.pipeline.heads import Findings
 from enose.pipeline.health import Faults
-from enose.pipeline.outcome import UNKNOWN, AnyOutcome, Feed, Lesson, Outcome, ReadingOutcome, Traced
+from enose.pipeline.outcome import (
+    UNKNOWN,
+    WEATHER_FAULT,
+    AnyOutcome,
+    Feed,
+    Lesson,
+    Outcome,
+    ReadingOutcome,
+    Traced,
+)
 from enose.pipeline.readings import Presence, Teller
 from enose.pipeline.sliding import Glances, SlidingWindow
 from enose.pipeline.staleness import Staleness
@@ -65,7 +74,7 @@ class Timeline:
         self._standing = Standing()
         self._levels = LevelAlarm(levels) if levels else None
         self._teachable: Outcome | None = None
-        self._measuring = self._in_window = self._alarm = self._began_slowly = False
+        self._measuring = self._in_window = self._alarm = self._began_slowly = self._is_weather = False
         self._signs = count(1)
         self._events: list[tuple[int, int, int, Callable[[], None]]] = []
         self._order = count()
@@ -79,7 +88,8 @@ class Timeline:
             glances = self._glanced.glances
             taken = {number: k for k, number in enumerate(glances.taken.tolist())}
             for number, row in enumerate(glances.rows.tolist()):
-                self._at(row, _READING, partial(self._read, self._glanced, row, taken.get(number)))
+                fault = WEATHER_FAULT if glances.weather_lost[number] else None
+                self._at(row, _READING, partial(self._read, self._glanced, row, taken.get(number), fault))
         for lesson in feed.lessons:
             self._at(lesson.row, _LESSON, partial(self._teach, lesson))
         while self._events and self._events[0][0] < len(feed.codes):
@@ -112,6 +122,11 @@ class Timeline:
             self._teaching.see(0, self._findings.sight(whole))
 
     def _answer(self, k: int, traced: Traced, stage: int) -> None:
+        if (
+            self._is_weather and not traced.outcome.known
+        ):  # it was the gas sensors that felt a quick change of weather
+            self._measuring = False
+            return
         self._sign(traced.outcome.known)
         outcome = self._completed(self._findings, k, traced.outcome, stage, 0, self._staleness.stale)
         self._run.answers.append(replace(traced, outcome=outcome))
@@ -135,12 +150,13 @@ class Timeline:
         amounts = findings.amounts(k, outcome, stage, pace, self._unit)
         return replace(outcome, amounts=amounts) if amounts else outcome
 
-    def _read(self, glanced: Glanced, row: int, k: int | None) -> None:
+    def _read(self, glanced: Glanced, row: int, k: int | None, fault: str | None) -> None:
         if k is None:
-            fault, stale = glanced.faults.standing_at(row), self._staleness.stale
+            fault, stale = glanced.faults.standing_at(row) or fault, self._staleness.stale
             self._run.readings.append(ReadingOutcome(row, fault=fault, alarm=self._alarm, stale=stale))
             return
         glances = glanced.glances
+        self._is_weather = glances.weather_explains[k]
         # Gas that a unit measures from the training data's clean air may only be its own sensors' difference.
         stale = self._staleness.stale or bool(glances.unconfirmed[k] and glances.gas[k])
         excess, steady = int(glances.excess[k]), bool(glances.steady[k])
@@ -149,8 +165,8 @@ class Timeline:
         verdict = self._verdict(glanced, k, row, stale)
         reading = self._presence.decide(row, verdict.outcome if verdict else None, excess)
         self._alarm = self._over_levels(reading, steady, stale) if self._levels else reading.alarm
-        if stale or self._levels:
-            reading = replace(reading, alarm=self._alarm, stale=stale)
+        if stale or fault or self._levels:
+            reading = replace(reading, fault=fault, alarm=self._alarm, stale=stale)
         self._run.readings.append(reading)
         told = self._teller.told
         is_news = self._teller.is_news(reading, self._presence.on, self._measuring)
@@ -179,7 +195,7 @@ class Timeline:
                 outcome = replace(outcome, known=True)
         if is_new:
             outcome = findings.heads.naming.refused(outcome)
-        pace = self._standing.widened(int(glances.pace[k]))
+        pace = self._standing.widened(int(glances.pace[k]), glances.weather_pace[k])
         return replace(traced, outcome=self._completed(findings, place, outcome, 0, pace, stale))
 
     def _over_levels(self, reading: ReadingOutcome, steady: bool, stale: bool) -> bool:

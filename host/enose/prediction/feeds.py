@@ -67,7 +67,7 @@ def as_fed(
         return table, [table_feed(model.inputs, file, table.values[rows]) for file, rows in runs]
     recordings = _sampled(model, dataset, options, units, onset_s)
     given = model.trigger == "given" or onset_s is not None
-    return recordings, [feed_of(model.inputs, each, given) for each in recordings]
+    return recordings, [feed_of(model.inputs, each, given, model.uses_weather) for each in recordings]
 
 
 def _ways_to_read(trained: ReadOptions, given: ReadOptions) -> list[ReadOptions]:

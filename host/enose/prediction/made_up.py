@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from enose.base.arrays import Floats
+from enose.base.air import NO_VALUE
+from enose.base.arrays import Codes, Floats
 from enose.model import Model
 from enose.pipeline.integer import INT16_MAX, whole_codes
 from enose.pipeline.outcome import Feed, Lesson
@@ -54,7 +55,25 @@ def made_up_feeds(model: Model, seed: int = 0, brief: bool = False) -> list[Feed
         lessons = (
             (lesson(int(rng.integers(onset, len(codes)))),) if k >= count // 2 and k % 2 and not brief else ()
         )
+        weather = _weather(rng, len(codes), k) if model.uses_weather else None
         feeds.append(
-            Feed(f"made-up stream {k + 1}", whole_codes(codes.clip(low, high)), triggers, zero, lessons)
+            Feed(
+                f"made-up stream {k + 1}",
+                whole_codes(codes.clip(low, high)),
+                triggers,
+                zero,
+                lessons,
+                weather,
+            )
         )
     return feeds
+
+
+def _weather(rng: np.random.Generator, rows: int, number: int) -> Codes:
+    """A step from one room's to another's. In some streams the sensor fails before it, or after."""
+    rooms = rng.integers((1500, 2500), (3000, 8500), (2, 2), np.int16)
+    is_after = np.arange(rows) >= rng.integers(rows)
+    weather: Codes = rooms[is_after.astype(int)]
+    if number % 3 == 2:
+        weather[is_after == number % 2] = NO_VALUE
+    return weather

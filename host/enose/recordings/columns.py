@@ -45,7 +45,7 @@ class Columns:
             f"{sheet.title(column)} ({role})"
             for column, role in enumerate(self.roles)
             if column not in (*self.sensors, self.time, self.step, self.label, self.group)
-            and role is not Role.LEVEL
+            and role not in (Role.LEVEL, Role.WEATHER)
             and (role is not Role.EMPTY or sheet.names[column])
         ]
         return [f"columns left out: {', '.join(titles)}"] if titles else []

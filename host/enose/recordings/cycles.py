@@ -85,6 +85,7 @@ def end_to_end(runs: Sequence[Recording], name: str) -> Recording:
     lengths_s = [float(run.row_times_s()[-1]) + 1 / (run.rate_hz or 1) for run in runs]
     placed = list(zip(runs, accumulate(lengths_s, initial=0.0), strict=False))
     times = np.concatenate([run.row_times_s() + start_s for run, start_s in placed])
+    weathers = [run.weather for run in runs if run.weather is not None]
     notes = dict.fromkeys(note for run in runs for note in run.notes)
     return replace(
         first,
@@ -92,6 +93,7 @@ def end_to_end(runs: Sequence[Recording], name: str) -> Recording:
         values=np.concatenate([run.values for run in runs]),
         times_s=None if first.times_s is None else times.round(6),
         row_labels=None,
+        weather=np.concatenate(weathers) if len(weathers) == len(runs) else None,
         ppm=first.ppm if all(run.ppm == first.ppm for run in runs) else None,
         row_ppm=join_levels([run.row_ppm for run in runs], [len(run.values) for run in runs]),
         onsets_s=tuple(start_s + onset_s for run, start_s in placed for onset_s in run.onsets_s),

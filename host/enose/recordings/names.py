@@ -14,6 +14,7 @@ class Role(StrEnum):
     LABEL = "label"
     INDEX = "row number"
     ENVIRONMENT = "environment"
+    WEATHER = "weather"
     CONCENTRATION = "concentration"
     LEVEL = "level supplied"
     STATE = "state of the rig"
@@ -53,12 +54,16 @@ _UNIT_ROLES = {
 }
 _UNITS = {*TIME_UNITS, *SIGNAL_UNITS, *_UNIT_ROLES}
 
+TEMPERATURE_WORDS = r"temp|tmp|temp[eé]rat\w*|suhu|\w*(温度|온도)|температура"
+HUMIDITY_WORDS = (
+    r"hum|hum[di]|humid\w*|humedad|[uw]midade?|rh|\w*feuchte?|\w*feuchtigkeit|kelemba[bp]an"
+    r"|\w*(湿度|濕度|습도)|влажность"
+)
 # These count as any word of a column's name (`dht22_temp`).
 _WORDS = {
     Role.ENVIRONMENT: re.compile(
-        r"temp|tmp|temp[eé]rat\w*|suhu|hum|hum[di]|humid\w*|humedad|[uw]midade?|rh|\w*feuchte?|\w*feuchtigkeit"
-        r"|kelemba[bp]an|pres|press|press[uiã]\w+|presi[oó]n|(luft)?druck|tekanan|altitude|dewpoint"
-        r"|\w*(温度|湿度|濕度|气压|気圧|온도|습도)|температура|влажность|давление"
+        rf"{TEMPERATURE_WORDS}|{HUMIDITY_WORDS}"
+        r"|pres|press|press[uiã]\w+|presi[oó]n|(luft)?druck|tekanan|altitude|dewpoint|\w*(气压|気圧)|давление"
     ),
     Role.CONCENTRATION: re.compile(r"conc|[ck]on[czs]entra\w+|ppm|ppb|\w*(浓度|濃度)|концентрация"),
     Role.TIME: re.compile(

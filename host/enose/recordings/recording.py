@@ -14,6 +14,7 @@ from enose.base.units import Units
 AIR = "air"
 # Our own files carry their format's version under this key.
 FORMAT_KEY, FORMAT_VERSION = "enose_recording", 1
+WEATHER_COLUMNS = ("temperature_c", "humidity_rh")
 # Turning rows into columns is several times quicker for so many at a time.
 _ROWS_IN_CACHE = 4096
 
@@ -43,6 +44,7 @@ class Recording:
     ppm: float | None = None  # The level of `label`.
     row_ppm: Mapping[str, Floats] = field(default_factory=dict)  # For each gas, its level in each row.
     from_steps: bool = False  # Each row was put together from a heater cycle's rows.
+    weather: Floats | None = None  # Each row's degrees Celsius and per cent of relative humidity, or NaN.
 
     def __post_init__(self) -> None:
         # `dataclasses.replace` hands the digest on, so a resampled recording is still known as its original.
@@ -56,13 +58,14 @@ class Recording:
         return (np.arange(len(self.values)) / (self.rate_hz or 1)).round(6)
 
     def rows(self, rows: slice | NDArray[np.intp]) -> "Recording":
-        """These rows, with their labels and levels. Times and onsets still count from the old first row."""
+        """These rows, with their labels, levels and weather. Times and onsets still count from the old first row."""
         return replace(
             self,
             values=self.values[rows],
             times_s=self.row_times_s()[rows],
             row_labels=None if self.row_labels is None else self.row_labels[rows],
             row_ppm={gas: levels[rows] for gas, levels in self.row_ppm.items()},
+            weather=None if self.weather is None else self.weather[rows],
         )
 
     @property

@@ -24,6 +24,7 @@ from enose.recordings.resampling import find_gaps
 from enose.recordings.rows import describe_lines, drop_bad_rows, refuse_missing_codes
 from enose.recordings.shape import MAX_CHANNELS, refuse_other_shapes
 from enose.recordings.sheet import Sheet
+from enose.recordings.weather import with_weather
 
 
 def read_runs(
@@ -112,6 +113,7 @@ def _read_run(
         from_steps=columns.step is not None,
     )
     whole = with_levels(whole, stated_levels(source, whole.label, own_meta, given), sheet, columns)
+    whole = with_weather(whole, sheet, columns)
     # Rows that were lost or made up come first, since a command shows only a few notes.
     notes = [*_describe_gaps(whole), *describe_lines(sheet), *columns.left_out(sheet), *sheet.notes]
     if not columns.named and not options.channels:

@@ -9,7 +9,7 @@ import numpy as np
 
 from enose.base.errors import EnoseError
 from enose.recordings.levels import states_level
-from enose.recordings.recording import FORMAT_KEY, FORMAT_VERSION, Recording
+from enose.recordings.recording import FORMAT_KEY, FORMAT_VERSION, WEATHER_COLUMNS, Recording
 
 
 def format_header(meta: Mapping[str, object], channels: Sequence[str]) -> str:
@@ -58,8 +58,11 @@ def format_recording(recording: Recording) -> str:
     labelled = recording.row_labels is not None
     labels = [None] * len(times) if recording.row_labels is None else recording.row_labels.tolist()
     gases = [f"{gas}_ppm" for gas in recording.row_ppm]
-    values = np.column_stack([recording.values, *recording.row_ppm.values()])
-    header = format_header(meta, [*recording.channels, *gases, *["label"] * labelled])
+    weather = (
+        {} if recording.weather is None else dict(zip(WEATHER_COLUMNS, recording.weather.T, strict=True))
+    )
+    values = np.column_stack([recording.values, *weather.values(), *recording.row_ppm.values()])
+    header = format_header(meta, [*recording.channels, *weather, *gases, *["label"] * labelled])
     return header + "".join(map(format_row, times.tolist(), values.tolist(), labels))
 
 

@@ -11,6 +11,7 @@ from enose.base.errors import EnoseError
 from enose.base.progress import Progress, silent
 from enose.board import Board, load_board
 from enose.recordings import AIR, Recording, format_recording
+from enose.simulator import weather
 from enose.simulator.sensors import GASES, Chambers, gas_index
 from enose_codegen.folder import write_folder
 
@@ -21,6 +22,8 @@ _CYCLES = 6
 _MOST_SAMPLES = 200_000_000
 # Simulated runs are dated ten minutes apart from the start of 2001, so that they have an order in time.
 _FIRST_START, _APART_S = 978_307_200.0, 600.0
+# With a humidity sensor they take at least this long, in rooms that differ by so many degrees.
+_WEATHER_CAMPAIGN_S, _CELSIUS_SPREAD = 10 * 86_400, 2.0
 
 
 def simulate(
@@ -96,6 +99,11 @@ def _run(
     inlet_ppm *= rng.normal(1, 0.03, (count, 1))
     given = (float(board.sequence.baseline_s),) if board.sequence and not open_air else ()
     opens_s = given[0] + rng.uniform(0, 0.3, (count, 1)) if given else rng.uniform(3, 6, (count, 1))
+    weather_rng, apart_s = rng.spawn(1)[0], _APART_S
+    celsius = weather_rng.normal(weather.USUAL_CELSIUS, _CELSIUS_SPREAD, count)
+    if board.has_weather:
+        chambers.warm(celsius)
+        apart_s = max(apart_s, _WEATHER_CAMPAIGN_S // count)
     if board.is_cycled:
         chambers.soak(inlet_ppm)
         opens_s = np.zeros((count, 1))
@@ -106,6 +114,7 @@ def _run(
         stem = AIR if gas == AIR else f"{gas}_{ppm:03.0f}ppm"
         seen[stem] += 1
         name = f"{stem}_{seen[stem]:02d}.csv"
+        air = np.full((2, len(times_s)), [[celsius[k]], [chambers.dampness[k]]])
         recordings.append(
             Recording(
                 path=Path(name),
@@ -118,8 +127,9 @@ def _run(
                 label=gas,
                 ppm=None if gas == AIR else float(ppm),
                 onsets_s=given,
-                started=_FIRST_START + _APART_S * k,
+                started=_FIRST_START + apart_s * k,
                 units="counts",
+                weather=weather.measured(air[0], air[1], weather_rng) if board.has_weather else None,
                 meta={"simulated": "yes", "board": board.name}
                 | ({} if gas == AIR else {"ppm": f"{ppm:.0f}"}),
             )

@@ -11,7 +11,9 @@ from enose.base.errors import EnoseError
 from enose.board import Board, load_board
 from enose.board.circuit import codes_of, max_codes
 from enose.recordings import Recording
+from enose.simulator import weather
 from enose.simulator.sensors import ADC_NOISE, FLICKER_S, GASES, NOISE, Chambers, gas_index
+from enose.simulator.weather import USUAL_CELSIUS
 
 Course = Sequence[tuple[float, float]]
 
@@ -22,6 +24,9 @@ _SETTLED_S = 400
 # Humidity follows the day, and the weather's fronts a few days apart. Each is a share of the resistance.
 _DAILY_SWING, _FRONTS_SWING, _FRONTS_S = 0.06, 0.08, 4.7 * _DAY_S
 _MAINS_HZ = 50.02
+# A unit's sensors feel damp more or less than the trained ones did, by this share together and again each alone.
+_DAMP_SPREAD = 0.08
+_LEAST_DAMP_LAG_S, _MOST_DAMP_LAG_S = 3, 30
 
 
 @dataclass(frozen=True)
@@ -31,6 +36,8 @@ class Scene:
     `ppm` has a course for each gas. `humidity` is the share by which damp lowers the average sensor's resistance, and
     `supply` the share by which every code is off, as in a dip or a spike. `hum` is the share of mains in each code.
     With `weather`, humidity also swings by the day and the week, and the sensors age as over a campaign each month.
+    `rh` and `celsius` are the air's own relative humidity, in per cent, and temperature. Without `rh`, each unit has
+    some steady absolute humidity.
     """
 
     seconds: float
@@ -39,6 +46,8 @@ class Scene:
     supply: Course = ((0, 0),)
     hum: float = 0.0
     weather: bool = False
+    rh: Course | None = None
+    celsius: Course = ((0, USUAL_CELSIUS),)
 
 
 def pulse(start_s: float, stop_s: float, value: float) -> Course:
@@ -68,7 +77,14 @@ def play(scene: Scene, board: str | Path | Board, seed: int = 0) -> Recording:
             humidity = humidity + swing * np.sin(2 * np.pi * times_s / period_s)
         log_change += np.outer(times_s / _MONTH_S, chambers.ageing)
     log_change += np.outer(np.log1p(-humidity), chambers.damp / chambers.damp.mean())
-    codes = codes_of(_steady_ohms(chambers, scene, times_s, board) * np.exp(log_change), board)
+    celsius, weather_rng = _along(scene.celsius, times_s), rng.spawn(1)[0]
+    log_change += weather.LOG_OHMS_A_DEGREE * (celsius[:, None] - USUAL_CELSIUS)
+    ohms, dampness = _steady_ohms(chambers, scene, times_s, board), np.full(len(times_s), chambers.dampness)
+    if scene.rh:
+        dampness = weather.dampness_of(celsius, _along(scene.rh, times_s))
+        ohms = chambers.damper(ohms, _felt(chambers, dampness, board, weather_rng))
+    dampness = dampness - np.log1p(-humidity) / chambers.damp.mean()
+    codes = codes_of(ohms * np.exp(log_change), board)
     codes *= (1 + _along(scene.supply, times_s) + scene.hum * np.sin(2 * np.pi * _MAINS_HZ * times_s))[
         :, None
     ]
@@ -83,7 +99,23 @@ def play(scene: Scene, board: str | Path | Board, seed: int = 0) -> Recording:
         units="counts",
         meta={"simulated": "yes", "board": board.name},
         row_ppm={gas: _along(course, times_s) for gas, course in scene.ppm.items()},
+        weather=_read_weather(celsius, dampness, board, weather_rng) if board.has_weather else None,
     )
+
+
+def _felt(chambers: Chambers, dampness: Floats, board: Board, rng: np.random.Generator) -> Floats:
+    """What the air's damp does to each of this unit's sensors, in its own measure and at its own speed."""
+    own = chambers.damp * rng.normal(1, _DAMP_SPREAD) * rng.normal(1, _DAMP_SPREAD, len(board.row))
+    lags_s = np.exp(rng.uniform(np.log(_LEAST_DAMP_LAG_S), np.log(_MOST_DAMP_LAG_S), len(board.row)))
+    felt = np.column_stack([weather.lagged(dampness, lag_s * board.rate_hz) for lag_s in lags_s])
+    # The chambers came with some damp of their own.
+    change: Floats = felt * own - chambers.dampness * chambers.damp
+    return change
+
+
+def _read_weather(celsius: Floats, dampness: Floats, board: Board, rng: np.random.Generator) -> Floats:
+    lag_rows = weather.SENSOR_LAG_S * board.rate_hz
+    return weather.measured(weather.lagged(celsius, lag_rows), weather.lagged(dampness, lag_rows), rng)
 
 
 def _steady_ohms(chambers: Chambers, scene: Scene, times_s: Floats, board: Board) -> Floats:

@@ -5,11 +5,13 @@ from pathlib import Path
 
 import numpy as np
 
+from enose.base.air import HUNDREDTHS
 from enose.base.arrays import Floats
 from enose.base.errors import EnoseError
 from enose.board import Board, load_board
 from enose.board.circuit import codes_of, max_codes
 from enose.board.heating import step_levels
+from enose.simulator import weather
 
 GASES = ("CO", "dimethyl-ether", "ethylene", "methane", "ethane", "hydrogen")
 
@@ -39,6 +41,8 @@ NOISE, ADC_NOISE = 0.002, 0.35
 # How much of those differences between gases a sensor keeps. It sets how far the classes overlap, and is
 # chosen so that the boosting paper's recipe scores about what it did there.
 _SELECTIVITY = 0.42
+# Damp changes a sensor's sensitivity by this share of what it does to its clean air.
+_GAIN_BY_DAMP = 0.4
 
 
 def gas_index(gas: str) -> int:
@@ -67,10 +71,10 @@ class Chambers:
 
         ageing = ageing[np.searchsorted(owners, owners)]
         humidity = 0.7 * np.sin(9 * age[:, None]) + rng.normal(0, 0.5, (count, 1)) + 2.0 * open_air
-        self.ageing, self.damp = ageing, damp
+        self.ageing, self.damp, self.dampness = ageing, damp, humidity[:, 0]
         self._alpha, self._noise = alpha, 2.0 if open_air else 1.0
         self._clean_ohms = ohms * np.exp(ageing * age[:, None] - damp * humidity + by_run(0.02))
-        gain = np.exp(-ageing * age[:, None] + 0.4 * damp * humidity + by_run(0.08))
+        gain = np.exp(-ageing * age[:, None] + _GAIN_BY_DAMP * damp * humidity + by_run(0.08))
         self._sensitivity = gain[:, :, None] * sensitivity / 100
         self._response_s = np.exp(rng.normal(0, 0.04, shape))[:, :, None] * response_s
         self._mixing_s = _MIXING_S * np.exp(rng.normal(0, 0.15, (count, 1)))
@@ -106,6 +110,18 @@ class Chambers:
         self._ppm = ppm.copy()
         self._coverage = self._sensitivity * ppm[:, None, :]
 
+    def damper(self, ohms: Floats, damp: Floats) -> Floats:
+        """One run's `ohms`, had damp lowered the logarithm of each sensor's clean air by so much more."""
+        coverage = (ohms / self._clean_ohms) ** (-1 / self._alpha) - 1
+        changed: Floats = (
+            self._clean_ohms * np.exp(-damp) * (1 + coverage * np.exp(_GAIN_BY_DAMP * damp)) ** -self._alpha
+        )
+        return changed
+
+    def warm(self, celsius: Floats) -> None:
+        """Each run is at this temperature, with its absolute humidity as it was."""
+        self._clean_ohms *= np.exp(weather.LOG_OHMS_A_DEGREE * (celsius[:, None] - weather.USUAL_CELSIUS))
+
     def ohms(self) -> Floats:
         """Without noise."""
         ohms: Floats = self._clean_ohms * (1 + self._coverage.sum(axis=2)) ** -self._alpha
@@ -118,6 +134,7 @@ class Air:
     def __init__(self, board: str | Path | Board, seed: int = 0) -> None:
         self._chambers = Chambers(load_board(board), np.random.default_rng(seed), np.array([0.5]))
         self._inlet_ppm = np.zeros((1, len(GASES)))
+        self._weather_rng = np.random.default_rng([seed, 1])
 
     def expose(self, gas: str, ppm: float = 100) -> None:
         self._inlet_ppm = np.eye(len(GASES))[[gas_index(gas)]] * ppm
@@ -131,6 +148,13 @@ class Air:
     def sample(self) -> list[int]:
         """The ADC codes of the next sample period."""
         return [int(code) for code in self._chambers.step(self._inlet_ppm)[0]]
+
+    def weather(self) -> list[int]:
+        """What a humidity sensor reads: degrees Celsius and per cent, in hundredths."""
+        (read,) = weather.measured(
+            np.array([weather.USUAL_CELSIUS]), self._chambers.dampness, self._weather_rng
+        )
+        return [round(value * HUNDREDTHS) for value in read]
 
 
 def _owners(board: Board) -> list[int]:

@@ -122,11 +122,13 @@ def fit_exposures(
     # Between the cycles of a valve sequence the sensors breathe clean air, so there is nothing to watch.
     if options.watch and not (setup.board and setup.board.sequence):
         shared = replace(problem, flash_bytes=limits(options, setup.board, readings=True)[0])
-        watched = _watch(setup, inputs, recordings, feeds, examples, shared)
+        without_readings = len(notes)
+        watched = _watch(setup, inputs, recordings, feeds, examples, shared, notes)
         beside = Beside(watched.subject, watched.outline)
         try:
             return learn(shared, families, options, setup.board, partial(finish, watched), beside), examples
         except TooLargeError:
+            del notes[without_readings:]
             notes.append(
                 "The model gives no readings, and so misses slow leaks: there is no room for them. "
                 "Raise --flash, or use fewer --channels or a larger chip."
@@ -149,6 +151,7 @@ def _watch(
     feeds: Sequence[Feed],
     examples: Sequence[Example],
     problem: Problem,
+    notes: list[str],
 ) -> Watched:
     room = tuning.READINGS_SHARE * problem.flash_bytes
     if setup.board:
@@ -162,12 +165,13 @@ def _watch(
         lag_rows = int(
             np.median([rows_since_change(each.recording, each.exposure.onset) for each in streams])
         )
-        return watch_air(recordings, signals, lag_rows, problem, setup.rate_hz)
+        return watch_air(recordings, signals, lag_rows, problem, setup, notes)
     ends = [len(each.feed.codes) for each in examples]
     for k, (example, following) in enumerate(pairwise(examples)):
         if following.feed is example.feed:
             ends[k] = following.exposure.onset
-    return watch_puffs([each.exposure for each in examples], ends, problem, setup.rate_hz)
+    owners, exposures = [each.recording for each in examples], [each.exposure for each in examples]
+    return watch_puffs(owners, exposures, ends, problem, setup, notes)
 
 
 def _channels_and_onset(

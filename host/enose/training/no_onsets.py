@@ -13,7 +13,7 @@ from enose.pipeline.health import Faults
 from enose.pipeline.integer import saturate
 from enose.pipeline.outcome import Feed
 from enose.pipeline.signal import signal_of
-from enose.pipeline.sliding import SlidingWindow
+from enose.pipeline.sliding import NO_CLASS, SlidingWindow
 from enose.recordings import Recording
 from enose.training import ppm, tuning
 from enose.training.gate import NEPER, blank_window, excess
@@ -29,7 +29,7 @@ from enose.training.search import quick_losses
 from enose.training.setup import Setup
 from enose.training.shapes import pick_probes
 from enose.training.survey import settle_rows
-from enose.training.watch import all_levels, even_sample, reading_places
+from enose.training.watch import corrected_levels, even_sample, reading_places
 
 
 def why_no_onsets(recordings: Sequence[Recording], setup: Setup) -> str | None:
@@ -86,8 +86,11 @@ def fit_levels(setup: Setup, recordings: Sequence[Recording], options: TrainOpti
     chosen = even_sample(np.concatenate(by_reading))
     labels = np.concatenate(by_reading)[chosen]
     check_classes([classes[label] for label in labels], "whole readings in the recordings", fewest, classes)
-    levels = np.concatenate([all_levels(window, signal) for signal in signals])[chosen]
-    window = _with_air(window, levels, labels, classes)
+    air_class = _air_class(classes)
+    in_air = [np.equal(each, NO_CLASS if air_class is None else air_class) for each in by_reading]
+    window, every = corrected_levels(window, recordings, signals, in_air, setup, notes)
+    levels = np.concatenate(every)[chosen]
+    window = _with_air(window, levels, labels, air_class)
 
     columns = saturate(levels - window.gate.air)
     owners = np.repeat(np.arange(len(recordings)), list(map(len, by_reading)))[chosen]
@@ -144,11 +147,12 @@ def _labels(recording: Recording, classes: tuple[str, ...], window: SlidingWindo
     return np.where(faults.standing(ends), -1, np.array([index[name or ""] for name in names], np.int64))
 
 
-def _with_air(window: SlidingWindow, levels: Ints, labels: Ints, classes: tuple[str, ...]) -> SlidingWindow:
+def _air_class(classes: tuple[str, ...]) -> int | None:
+    return next((k for test in (is_air, is_background) for k, name in enumerate(classes) if test(name)), None)
+
+
+def _with_air(window: SlidingWindow, levels: Ints, labels: Ints, air_class: int | None) -> SlidingWindow:
     """Columns are measured from the class that stands for clean air, or else from the middle of them all."""
-    air_class = next(
-        (k for test in (is_air, is_background) for k, name in enumerate(classes) if test(name)), None
-    )
     airs = levels if air_class is None else levels[labels == air_class]
     air = np.rint(np.median(airs, axis=0)).astype(np.int64)
     gate = window.gate.model_copy(update={"air": tuple(air.tolist())})

@@ -20,7 +20,7 @@ from enose.training.setup import Setup
 def prepared_feed(setup: Setup, inputs: Inputs, recording: Recording) -> Feed:
     """`prepare` leaves values with no board unscaled, because the scale is fitted."""
     coded = recording if setup.board else replace(recording, values=scaled(inputs, recording.values))
-    return feed_of(inputs, coded, setup.trigger == "given")
+    return feed_of(inputs, coded, setup.trigger == "given", weather=True)
 
 
 def unusable_channels(

@@ -175,6 +175,21 @@ ELSEWHERE_VARIANTS = 3
 MOST_WRONG_READINGS = 0.02
 # Nor under these log odds, since a unit's clean air is sometimes further off than held-out readings' was.
 LEAST_READING_ODDS = 2.0
+
+# --- Temperature and humidity -----------------------------------------------------------------------------------------
+
+# They are used if, on so many days that are held out in turn, they take this share off the wander of clean air.
+FEWEST_WEATHER_DAYS, MOST_WEATHER_FOLDS = 4, 10
+LEAST_WEATHER_GAIN = 0.25
+LEAST_SECOND_TERM_GAIN = 0.02
+# A slope from less than these deviations, as a share of humidity and in degrees, would not hold in the field.
+LEAST_DAMP_SPREAD, LEAST_WARMTH_SPREAD = 0.05, 1.0
+# Each class's usual weather must lie within that of clean air, widened by this share at either end.
+WEATHER_REACH = 0.25
+# A gas sensor under its cap takes up to half a minute to feel a change, and an SHT3x or a BME68x eight seconds.
+GAS_SENSOR_LAG_S, HUMIDITY_SENSOR_LAG_S = 32, 8
+# No weather for this long is a fault.
+WEATHER_PATIENCE_S, FEWEST_PATIENT_READINGS = 10, 2
 # The rule of three: so many errors may have been missed by luck.
 UNSEEN_ERRORS = 3
 # A long recording that is its class's only one is cut into this many, so that some can be held out.

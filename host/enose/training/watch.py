@@ -21,11 +21,14 @@ from enose.training.ageing import affordable_spread, other_gains
 from enose.training.equipping import Subject
 from enose.training.gate import NEPER, blank_window, excess, fit_gate
 from enose.training.holdout.choice import recording_folds
+from enose.training.holdout.groupings import numbered
 from enose.training.labelling import is_air, spells
 from enose.training.learner import learn_once
 from enose.training.problem import Problem, View
+from enose.training.setup import Setup
 from enose.training.shapes import pick_probes
 from enose.training.strengths import swapped_strengths
+from enose.training.weather import CleanLevels, fit_weather, without_weather
 
 
 class Watched(NamedTuple):
@@ -50,11 +53,20 @@ class _Puff:
 
 
 def watch_puffs(
-    exposures: Sequence[Exposure], ends: Sequence[int], problem: Problem, rate_hz: float
+    recordings: Sequence[Recording],
+    exposures: Sequence[Exposure],
+    ends: Sequence[int],
+    problem: Problem,
+    setup: Setup,
+    notes: list[str],
 ) -> Watched:
-    """`problem` has a label for each exposure, and `ends` the row at which its gas may have changed."""
-    window = blank_window([each.signal for each in exposures], rate_hz, gated=True)
-    puffs = [_puff(window, exposure, end) for exposure, end in zip(exposures, ends, strict=True)]
+    """Each exposure has its recording, a label in `problem`, and in `ends` the row where its gas may change."""
+    window = blank_window([each.signal for each in exposures], setup.rate_hz, gated=True)
+    baselines = levels_of(np.array([each.baseline for each in exposures]), 1, np.array(window.biases))
+    onsets = np.array([each.onset for each in exposures])
+    clean = CleanLevels(baselines, numbered(recordings), onsets)
+    window = fit_weather(window, list(dict.fromkeys(recordings)), clean, setup.board, notes)
+    puffs = [_puff(window, *each) for each in zip(recordings, exposures, baselines, ends, strict=True)]
     airs, strongest = np.array([each.air for each in puffs]), np.array([each.strongest for each in puffs])
     noise = _noise([each.responses for each in puffs])
     directions = _directions(strongest, problem.labels, noise)
@@ -89,18 +101,26 @@ def watch_puffs(
 
 
 def watch_air(
-    recordings: Sequence[Recording], signals: Sequence[Ints], lag_rows: int, problem: Problem, rate_hz: float
+    recordings: Sequence[Recording],
+    signals: Sequence[Ints],
+    lag_rows: int,
+    problem: Problem,
+    setup: Setup,
+    notes: list[str],
 ) -> Watched:
     """Sensors in continuous air seldom settle, so air is a class too, and the columns have each level's trend.
 
     The response follows each change of label by about `lag_rows`.
     """
+    rate_hz = setup.rate_hz
     window = blank_window(signals, rate_hz, gated=True).model_copy(update={"trend": True})
     classes = (*problem.classes, AIR)
-    levels = [all_levels(window, signal) for signal in signals]
     labels = [_labels_by_reading(each, window, lag_rows, classes, rate_hz) for each in recordings]
-    every_level, every_label = np.concatenate(levels), np.concatenate(labels)
     air_class = len(problem.classes)
+    window, levels = corrected_levels(
+        window, recordings, signals, [each == air_class for each in labels], setup, notes
+    )
+    every_level, every_label = np.concatenate(levels), np.concatenate(labels)
     airs, gases = every_level[every_label == air_class], (every_label >= 0) & (every_label < air_class)
     noise = _noise(levels)
     directions = _directions(every_level[gases] - np.median(airs, axis=0), every_label[gases], noise)
@@ -135,9 +155,26 @@ def watch_air(
     return _learn(problem, [replace(view, paces=paces[chosen], excesses=sizes[chosen])])
 
 
-def all_levels(window: SlidingWindow, signal: Ints) -> Ints:
+def corrected_levels(
+    window: SlidingWindow,
+    recordings: Sequence[Recording],
+    signals: Sequence[Ints],
+    in_air: Sequence[Flags],
+    setup: Setup,
+    notes: list[str],
+) -> tuple[SlidingWindow, list[Ints]]:
+    """The window with any correction for the weather that the readings `in_air` support, and then all the levels."""
+    levels, ends = zip(*(_all_levels(window, signal) for signal in signals), strict=True)
+    owners, is_clean = np.repeat(np.arange(len(levels)), list(map(len, levels))), np.concatenate(in_air)
+    clean = CleanLevels(np.concatenate(levels)[is_clean], owners[is_clean], np.concatenate(ends)[is_clean])
+    window = fit_weather(window, recordings, clean, setup.board, notes)
+    return window, [without_weather(window, *each) for each in zip(levels, recordings, ends, strict=True)]
+
+
+def _all_levels(window: SlidingWindow, signal: Ints) -> tuple[Ints, Ints]:
+    """Of each reading, with its last row."""
     ends = np.arange(window.period_rows - 1, len(signal), window.period_rows)
-    return window.levels(signal, ends, window.period_rows)
+    return window.levels(signal, ends, window.period_rows), ends
 
 
 def reading_places(
@@ -162,10 +199,11 @@ def even_sample(labels: Ints) -> Ints:
     )
 
 
-def _puff(window: SlidingWindow, exposure: Exposure, end: int) -> _Puff:
-    air = levels_of(exposure.baseline, 1, np.array(window.biases))
+def _puff(window: SlidingWindow, recording: Recording, exposure: Exposure, baseline: Ints, end: int) -> _Puff:
+    (air,) = without_weather(window, baseline[None], recording, np.array([exposure.onset]))
     rows = min(exposure.rows, end - exposure.onset, tuning.MOST_PUFF_READINGS * window.period_rows)
-    levels = all_levels(window, exposure.cut(max(rows, window.period_rows)))
+    levels, ends = _all_levels(window, exposure.cut(max(rows, window.period_rows)))
+    levels = without_weather(window, levels, recording, exposure.onset + 1 + ends)
     responses = saturate(levels - air)
     lead = levels - lagging(np.vstack([air, levels]), SHORT_SHIFT)[1:]
     return _Puff(air, responses, 256 * np.abs(lead).sum(axis=1) / (np.abs(responses).sum(axis=1) + 1))

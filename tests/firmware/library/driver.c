@@ -52,7 +52,7 @@ static void step(void)
         puts("[\"error\", \"row\"]");
     }
     if (events & NOSE_FAULT) {
-        static const char *const names[] = {"", "open", "short", "stuck"};
+        static const char *const names[] = {"", "open", "short", "stuck", "weather"};
         const nose_fault_t fault = nose_fault(nose, &input);
         printf("[\"fault\", \"%s\", %d]\n", names[fault], input);
     }
@@ -122,6 +122,11 @@ static nose_error_t obey(void)
     } else if (IS("load")) {
         const uint8_t *file = read_file(next(), &size);
         return nose_load(nose, file, size);
+#endif
+#if NOSE_USES_WEATHER
+    } else if (IS("weather")) {
+        const double celsius = strtod(next(), NULL);
+        return nose_weather(nose, celsius, strtod(next(), NULL));
 #endif
     } else if (IS("zero")) {
         return nose_zero(nose);

@@ -6,7 +6,15 @@ import sys
 
 from enose.library import ANSWER, FAULT, READING, Nose
 
-ERRORS = {"damaged": -1, "not the": -1, "another model": -2, "no class": -3, "amount": -4, "no answer": -5}
+ERRORS = {
+    "weather": -11,
+    "damaged": -1,
+    "not the": -1,
+    "another model": -2,
+    "no class": -3,
+    "amount": -4,
+    "no answer": -5,
+}
 ERRORS.update({"no lesson": -6, "clean air": -7, "another board": -8, "finite": "row"})
 
 
@@ -45,6 +53,8 @@ for line in sys.stdin:
             nose = Nose(read(sys.argv[1]))
         elif command == "row":
             step([float(word) for word in words])
+        elif command == "weather":
+            nose.weather(*map(float, words))
         elif command == "teach":
             nose.teach(words[0], float(words[1]))
         elif command == "save":

@@ -11,7 +11,7 @@ from enose.board.wiring import heater_watts, wiring_markdown
 from tests.support import enose
 
 NAMES = ["esp32-mux", "esp32c3-mq4", "esp32s3-tgs8", "mega-mq8", "pico-ads1115", "pico-bme688"]
-NAMES += ["pico-mcp3208", "pico2-ads1115", "stm32f4-tgs8", "uno-mq6", "uno-mq7"]
+NAMES += ["pico-mcp3208", "pico-sht40", "pico2-ads1115", "stm32f4-tgs8", "uno-mq6", "uno-mq7"]
 
 # A file of format 1 with every kind of key. It must open in every later release.
 OWN = """

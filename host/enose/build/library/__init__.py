@@ -87,6 +87,8 @@ def _notes(model: Model, name: str) -> tuple[str, ...]:
     notes = [f"A row is {rows.in_words}."]
     if rows.onsets_are_given:
         notes.append(f"The model's onsets are given: call {name}_trigger() as the gas arrives.")
+    if model.uses_weather:
+        notes.append(f"The model needs temperature and humidity: call {name}_weather() about once a second.")
     if model.watch is None and model.window.reads == "recordings":
         notes.append(f"The model gives no readings: {model.why_no_readings}")
     return tuple(notes)

@@ -32,6 +32,8 @@ def _sources(model: Model, room: Room | None) -> dict[str, str]:
     interface["nose_config.h"] = _fill("nose_config.h", state_format=_state_format(room), **values)
     if not rows.scalings:
         del interface["nose_scale.c"]
+    if not model.uses_weather:
+        del interface["nose_weather.c"]
     if room:
         del core["enose_model.c"]
         core["enose_model.h"] = _fill("enose_model.h", limits=limits, **values)

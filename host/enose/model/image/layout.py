@@ -323,10 +323,30 @@ ALARM_LEVELS = Section(
     (Array("amounts", I32, ("classes",), "of each class's gas that alarms; 0 for any"),),
 )
 
+EFFECT = Record(
+    "effect",
+    Field("by_damp", I16, "of the logarithm of absolute humidity on the level, in 4096ths"),
+    Field("by_warmth", I16, "of a hundredth of a degree"),
+)
+WEATHER = Section(
+    18,
+    "weather",
+    "temperature and humidity",
+    Record(
+        "weather_settings",
+        Field("damp_centre", I32, "the logarithm of absolute humidity at which nothing is corrected"),
+        Field("warmth_centre", I16, "and the temperature"),
+        Field("lag_shift", U8, "a gas sensor may be 2 to this power of readings behind the humidity sensor"),
+        Field("lead", U8, "or this many ahead of it"),
+        Field("patience", U8, "readings with no weather that are a fault"),
+    ),
+    (Array("effects", EFFECT, ("channels",), "on each channel"),),
+)
+
 OPENING = (PREFIX, CHECK, HEADER, ENTRY)
 # A model has one of each, and C is compiled with all their fields as constants.
 SETTINGS_RECORDS = tuple(each.record for each in (BINDING, EXPOSURE, SLIDING, LOGARITHMS, ALARM_LEVELS))
 SECTIONS = (
     *(CLASSES, BINDING, EXPOSURE, SUMMARY, ROW, STAGES, PROJECTIONS, TREES, VENN, UNKNOWN, SLIDING),
-    *(LOGARITHMS, MAPS, SPACE, AMOUNTS, AMOUNT_TREES, ALARM_LEVELS),
+    *(LOGARITHMS, MAPS, SPACE, AMOUNTS, AMOUNT_TREES, ALARM_LEVELS, WEATHER),
 )

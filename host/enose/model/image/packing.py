@@ -259,7 +259,10 @@ def _exposure(window: ExposureWindow) -> Packed:
 
 @_window_sections.register
 def _sliding(window: SlidingWindow) -> Packed:
-    return {layout.SLIDING: layout.SLIDING.pack(window, levels=window)}
+    packed = {layout.SLIDING: layout.SLIDING.pack(window, levels=window)}
+    if window.weather:
+        packed[layout.WEATHER] = layout.WEATHER.pack(window.weather, effects=window.weather)
+    return packed
 
 
 @_window_sections.register

@@ -64,7 +64,8 @@ class Buffers:
             sliding = 2 * _POINTER + _in_words(2 * _HALF + 2) + trends
             clean_air = _WORD * channels + _WORD + _in_words(_HALF + 4)
             alarm_and_answers = _in_words(8 + 2 * _HALF)
-            return heads + sliding + clean_air + alarm_and_answers
+            weather = _POINTER + 7 * _WORD + _in_words(4 * _HALF + 6) if self.window.weather else 0
+            return heads + sliding + clean_air + alarm_and_answers + weather
         return heads
 
 
@@ -199,6 +200,8 @@ class Outline:
         sizes = [each.size(channels=window.channels) for each in (layout.BINDING, own)]
         if isinstance(window, SlidingWindow) and (days := window.gate.days):
             sizes.append(layout.MAPS.size(inputs=days.inputs, outputs=days.outputs))
+        if isinstance(window, SlidingWindow) and window.weather:
+            sizes.append(layout.WEATHER.size(channels=window.channels))
         if isinstance(window, ExposureWindow) and window.features.kind == "summary":
             sizes.append(layout.SUMMARY.size(taus=len(window.features.tau_rows)))
         return sizes

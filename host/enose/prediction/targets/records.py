@@ -6,8 +6,9 @@ import numpy as np
 
 from enose.pipeline.outcome import AIR, FAULTS, Amount, AnyOutcome, Feed, Outcome, ReadingOutcome
 
-# A lesson is two records: its amount's exponent, and then its class, each in the place of the first code.
-_STEP, _TRIGGER_AND_STEP, _RESET, _ZERO, _AMOUNT, _TEACH = range(6)
+# A lesson is two records: its amount's exponent, and then its class, each in the place of the first code. So is
+# the weather: its temperature, and then its humidity.
+_STEP, _TRIGGER_AND_STEP, _RESET, _ZERO, _AMOUNT, _TEACH, _TEMPERATURE, _HUMIDITY = range(8)
 
 
 def encode(feeds: Sequence[Feed]) -> bytes:
@@ -19,6 +20,8 @@ def encode(feeds: Sequence[Feed]) -> bytes:
         commands = [(0, _RESET, 0), *[(0, _ZERO, 0)] * feed.zero]
         for row, label, exponent in sorted(feed.lessons, key=lambda lesson: lesson.row):
             commands += [(row + 1, _AMOUNT, exponent), (row + 1, _TEACH, label)]
+        for row, (temperature, humidity) in enumerate([] if feed.weather is None else feed.weather.tolist()):
+            commands += [(row, _TEMPERATURE, temperature), (row, _HUMIDITY, humidity)]
         others = np.zeros((len(commands), steps.shape[1]), np.int16)
         others[:, :2] = [each[1:] for each in commands]
         parts.append(np.insert(steps, [each[0] for each in commands], others, axis=0).tobytes())
