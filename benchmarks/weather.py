@@ -1,4 +1,4 @@
-"""What a humidity sensor is worth: python -m benchmarks.weather [swings amounts gas_in_steps dead_sensor real]
+"""What a humidity sensor is worth: python -m benchmarks.weather [swings amounts gas_in_steps draughts dead_sensor real]
 
 The two boards differ only in that sensor, and a seed is the same simulated unit on both.
 """
@@ -130,6 +130,25 @@ def gas_in_steps() -> None:
         print(f"a leak that takes 30 minutes to reach {PPM} ppm, {title}: {_delays(leaks, 30)}")
 
 
+def draughts() -> None:
+    """Humidity that never settles: each 20 s it is somewhere new, with a deviation of 3 %."""
+
+    def restless(seconds: int, gas: Course) -> list[list[Reading]]:
+        def scene_of(unit: int) -> Scene:
+            times_s = range(0, seconds, 20)
+            percents = np.random.default_rng(unit).normal(50, 3, len(times_s))
+            return Scene(seconds, {gas_of(unit): gas}, rh=list(zip(times_s, percents, strict=True)))
+
+        return units(BOARDS[0], scene_of)
+
+    print(f"in draughts, clean air for 30 minutes: {alarmed(restless(1800, [(0, 0)]))} alarm")
+    print(f"in draughts, the 30-minute leak: {_delays(restless(1830, [(30, 0), (1830, PPM)]), 30)}")
+    fell_s = [max(each.t_s for each in own if each.alarm) - 200 for own in restless(900, pulse(30, 200, PPM))]
+    print(
+        f"in draughts, the alarm falls a median of {np.median(fell_s):.0f} s after the gas, at most {max(fell_s):.0f}"
+    )
+
+
 def dead_sensor() -> None:
     board, gas = BOARDS[0], exposed(200, pulse(60, NEVER_S, 40), 1, NEVER_S)
     print(f"dead before 40 ppm comes: {_delays(units(board, gas, dead_from_s=10), 60)}")
@@ -147,6 +166,8 @@ def real() -> None:
 
 
 if __name__ == "__main__":
-    every_part = {part.__name__: part for part in (swings, amounts, gas_in_steps, dead_sensor, real)}
+    every_part = {
+        part.__name__: part for part in (swings, amounts, gas_in_steps, draughts, dead_sensor, real)
+    }
     for chosen in sys.argv[1:] or every_part:
         every_part[chosen]()

@@ -18,9 +18,10 @@
 #define MAGNUS_KNEE INT32_C(20312)
 /* A unit's sensors are taken to feel the weather within a quarter of what the trained ones did. */
 #define OWN_SHIFT 2
-/* Its clean air takes that in four times more slowly than the sensors settle, so that it takes in little of their lag. */
+/* Its clean air takes that in four times more slowly than the sensors settle, so it takes in little of their lag. */
 #define KNOWN_SHIFT 2
-#define PACE_SHIFT 2
+/* Weather as large as the response, which the clean air has yet to take in, counts as a pace of eight 256ths. */
+#define PACE_SHIFT 3
 
 enum { DAMP, WARMTH, TERMS };
 

@@ -1,7 +1,7 @@
 /* The caller's temperature and humidity. */
 #include "nose_private.h"
 
-/* Air this much warmer than the training's is likelier to be a temperature in Fahrenheit, and air this dry a fraction. */
+/* Air this much warmer than the training's is likelier to be given in Fahrenheit, and air this dry a fraction. */
 #define MOST_WARMER_CELSIUS 25
 #define DRIEST_PERCENT 1
 #define FAR_BEYOND_ANY 200
@@ -23,5 +23,7 @@ nose_error_t nose_weather(nose_t *nose, double celsius, double percent)
     /* Each of these is false for a NaN. */
     const bool is_likely =
         celsius > -FAR_BEYOND_ANY && celsius <= warmest && percent > DRIEST_PERCENT && percent < FAR_BEYOND_ANY;
-    return is_likely && enose_weather_give(weather, hundredths(celsius), hundredths(percent)) ? NOSE_OK : NOSE_ERR_WEATHER;
+    const bool is_taken = is_likely && enose_weather_give(weather, hundredths(celsius), hundredths(percent));
+
+    return is_taken ? NOSE_OK : NOSE_ERR_WEATHER;
 }

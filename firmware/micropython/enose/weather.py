@@ -21,7 +21,8 @@ _MAGNUS_GAIN, _MAGNUS_KNEE = const(62313), const(20312)
 _OWN_SHIFT = const(2)
 # Its clean air takes that in four times more slowly than the sensors settle, so that it takes in little of their lag.
 _KNOWN_SHIFT = const(2)
-_PACE_SHIFT = const(2)
+# Weather as large as the response, which the clean air has yet to take in, counts as a pace of eight 256ths.
+_PACE_SHIFT = const(3)
 
 
 class Weather:

@@ -24,7 +24,7 @@ Result = namedtuple("Result", ("label", "best", "lower", "upper", "stale", "slow
 _EVENTS = {pipeline.EVENT_ONSET: ONSET, pipeline.EVENT_ANSWER: ANSWER, pipeline.EVENT_FAULT: FAULT}
 _STATUSES = ("warming", "ready", "measuring", "recovering", "fault")
 _FAULTS = (None, "open", "short", "stuck")
-# Air this much warmer than the training's is likelier to be a temperature in Fahrenheit, and air this dry a fraction.
+# Air this much warmer than the training's is likelier to be given in Fahrenheit, and air this dry a fraction.
 _MOST_WARMER_CELSIUS, _DRIEST_PERCENT, _FAR_BEYOND_ANY = 25, 1, 200
 _LABELS = {answers.UNKNOWN: "unknown", answers.AIR: "air", answers.NONE: None}
 _STATE_FORMAT = b"ENU1"

@@ -22,8 +22,8 @@ _MAGNUS_GAIN, _MAGNUS_KNEE = 62313, 20312
 _OWN_SHIFT = 2
 # Its clean air takes that in four times more slowly than the sensors settle, so that it takes in little of their lag.
 _KNOWN_SHIFT = 2
-# Weather as large as the response, which the clean air has yet to take in, counts as a pace of four 256ths.
-_PACE_SHIFT, _MOST_PACE = 2, 255
+# Weather as large as the response, which the clean air has yet to take in, counts as a pace of eight 256ths.
+_PACE_SHIFT, _MOST_PACE = 3, 255
 
 
 def is_possible(codes: Codes) -> Flags:

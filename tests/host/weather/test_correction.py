@@ -118,7 +118,7 @@ def test_they_agree_at_the_limits_of_the_arithmetic(model, strict_c, seed):
     model = replace(model, readings=model.readings.model_copy(update={"window": window}))
     codes = model.feed(play(Scene(60, {"CO": pulse(20, 30, 100)}), model.board)).codes
     weather = rng.integers((-6000, -2000), (10_000, 12_000), (20, 2), np.int16).repeat(30, axis=0)
-    feeds = [Feed("wild", codes, zero=True, weather=weather)]
+    feeds = [Feed("wild", codes, zero=window.gated, weather=weather)]
     assert [each.differences for each in verify(model, feeds, ["c", "micropython"])] == [(), ()]
 
 
