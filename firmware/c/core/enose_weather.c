@@ -195,6 +195,11 @@ void enose_weather_observe(enose_weather_t *weather, enose_clean_air_t *air, con
     }
     weather->peak = !air->gas ? 0 : size > weather->peak ? size : weather->peak;
     const bool may_be_weather = !is_alarmed(air, sliding) || 2 * size < weather->peak;
+    /* The correction under which an alarm was stored is gone, and dry air without it would hide the gas. */
+    if (!may_be_weather && !weather->correcting && air->standing == ENOSE_AIR_WAITING) {
+        enose_clean_air_look(air, sliding, glance, settings->weather_limit);
+        return;
+    }
     add_excuses(glance, &excuses, -1);
     if (!may_be_weather || !enose_clean_air_look(air, sliding, glance, settings->weather_limit)) {
         add_excuses(glance, &excuses, 1);

@@ -5,7 +5,7 @@ from array import array
 from micropython import const
 
 from enose import layout
-from enose.clean_air import AIR_BITS, CleanAir
+from enose.clean_air import AIR_BITS, WAITING, CleanAir
 from enose.image import Image
 from enose.integer import clamp, saturate, zeros
 from enose.native import loops
@@ -98,6 +98,10 @@ class Weather:
             return
         self._peak = max(self._peak, size) if air.gas else 0
         may_be_weather = not self._is_alarmed() or 2 * size < self._peak
+        # The correction under which an alarm was stored is gone, and dry air without it would hide the gas.
+        if not may_be_weather and self._lost and air.standing == WAITING:
+            air.depart(settings.weather_limit)
+            return
         self._add_excuses(-1)
         is_weather = may_be_weather and air.is_quiet(air.depart(settings.weather_limit))
         if is_weather:

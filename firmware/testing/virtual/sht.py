@@ -1,4 +1,4 @@
-"""A model of the SHT3x and SHT4x, from their data sheets. A wrong command or an early read gets no answer."""
+"""A model of the SHT3x and SHT4x, after Sensirion's drivers. A wrong command or an early read gets no answer."""
 
 import errno
 

@@ -59,6 +59,7 @@ def _describe(files: Sequence["FileReport"]) -> Iterator[str]:
     """Files with the same channels."""
     from enose.recordings.channels import clipped_channels, dead_channels, listed
     from enose.recordings.stand_ins import code_channels
+    from enose.recordings.weather import describe_weather
 
     channels = files[0].channels
     recordings = [file.recording for file in files if file.recording]
@@ -79,6 +80,7 @@ def _describe(files: Sequence["FileReport"]) -> Iterator[str]:
             "onsets": f"{len(onsets)} given, at {_span(onsets)} s" if onsets else "none given",
             "groups": _tally(Counter(each.group for file in files for each in file.cycles if each.group)),
             "heaters": _tally(Counter(name for file in files for name in file.sensors().values() if name)),
+            "weather": describe_weather(recordings),
             "dead": listed([channels[column] for column in dead_channels(recordings)]),
             "codes": listed([channels[column] for column in code_channels(recordings)]),
             "clipped": listed([channels[column] for column in clipped_channels(recordings)]),

@@ -43,6 +43,15 @@ def with_weather(recording: Recording, sheet: Sheet, columns: Columns) -> Record
     return replace(recording, weather=weather)
 
 
+def describe_weather(recordings: Sequence[Recording]) -> str:
+    """Its range; nothing if they have none."""
+    every = [each.weather for each in recordings if each.weather is not None]
+    if not every:
+        return ""
+    (coldest, driest), (warmest, dampest) = np.nanquantile(np.concatenate(every), [0, 1], axis=0)
+    return f"{coldest:.0f} to {warmest:.0f} °C and {driest:.0f} to {dampest:.0f} % RH"
+
+
 def _words(sheet: Sheet, column: int) -> set[str]:
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", sheet.names[column])
     return set(re.findall(r"[^\W\d_]+|\d+", fold(f"{spaced} {sheet.units[column]}")))

@@ -18,6 +18,7 @@ from enose.pipeline.settings import Weather
 from enose.pipeline.sliding import SlidingWindow
 from enose.pipeline.weather import EFFECT_BITS, corrected, course_of, is_possible, terms_of
 from enose.recordings import Recording
+from enose.recordings.weather import describe_weather
 from enose.training import tuning
 from enose.training.gate import NEPER
 from enose.training.holdout.groupings import numbered
@@ -52,8 +53,8 @@ def fit_weather(
     board: Board | None,
     notes: list[str],
 ) -> SlidingWindow:
-    """The window with its correction, or as it is. A note says which, if the recordings have any weather."""
-    if all(each.weather is None for each in recordings):
+    """The window with its correction, or as it is. A note says which, if there could be any weather."""
+    if all(each.weather is None for each in recordings) and not (board and board.has_weather):
         return window
     try:
         if board and not board.has_weather:
@@ -66,7 +67,7 @@ def fit_weather(
         return window
     notes.append(
         f"Temperature and humidity correct the readings: on held-out days they took {1 - left:.0%} off the "
-        f"wander of clean air. The recordings span {_span(recordings)}."
+        f"wander of clean air. The recordings span {describe_weather(recordings)}."
     )
     period_s = window.period_rows / (recordings[0].rate_hz or 1)
     return window.model_copy(update={"weather": _settings(samples, chosen, period_s)})
@@ -181,9 +182,3 @@ def _settings(samples: _Samples, chosen: list[int], period_s: float) -> Weather:
         lead=math.ceil(tuning.HUMIDITY_SENSOR_LAG_S / period_s),
         patience=max(round(tuning.WEATHER_PATIENCE_S / period_s), tuning.FEWEST_PATIENT_READINGS),
     )
-
-
-def _span(recordings: Sequence[Recording]) -> str:
-    every = np.concatenate([each.weather for each in recordings if each.weather is not None])
-    low, high = np.nanmin(every, axis=0), np.nanmax(every, axis=0)
-    return f"{low[0]:.0f} to {high[0]:.0f} °C and {low[1]:.0f} to {high[1]:.0f} % RH"

@@ -1,8 +1,11 @@
 """Temperature and humidity through the whole MicroPython firmware, and through a library."""
 
+from functools import cache, partial
+
 import numpy as np
 import pytest
 
+from enose.base.programs import run_program
 from enose.bench.air import Inlet
 from enose.bench.record import RecordOptions, interleave, record
 from enose.board import load_board
@@ -18,15 +21,27 @@ from enose.simulator import Scene, play, pulse
 from tests.firmware.c.rig import on_host
 from tests.firmware.library.rig import Driver, assert_equals_host, of_kind, rows
 from tests.firmware.micropython.rig import Rig, said, state_changes, story, switching, typed, variant
-from tests.support import tool
+from tests.support import ROOT, tool
 
 pytestmark = pytest.mark.slow
 BAD_WEATHER = -11
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def model(model_for):
     return model_for("pico-sht40")[0]
+
+
+@pytest.fixture(scope="module")
+def library(model, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("library") / "nose"
+    build_library(model, folder, updatable=True)
+    return cache(partial(Driver, folder))
+
+
+def with_weather(model, recording):
+    given = zip(recording.weather.tolist(), rows(model.feed(recording).codes), strict=True)
+    return [f"weather {celsius} {percent}\n{row}" for (celsius, percent), row in given]
 
 
 def air(model, scene):
@@ -52,6 +67,11 @@ def test_each_sensor_reads_the_air(tmp_path, board):
     log = Rig(tmp_path, board=board).run(breathed, [typed(0, "stream on")], len(breathed) + board.is_cycled)
     read = [each.weather for each in said(log, Sample)][rows_each - 1 :: rows_each]
     assert np.abs(np.subtract(read[:3], weathers)).max() <= (10 if board.bme else 1)
+
+
+def test_the_models_crc_is_that_of_sensirions_example():
+    script = "from virtual.sht import _put; data = bytearray(3); _put(data, 0, 0xBEEF); print(data.hex())"
+    assert run_program([tool("micropython"), "-c", script], cwd=ROOT / "firmware/testing").strip() == "beef92"
 
 
 def test_the_board_equals_the_host_and_allocates_nothing(model, tmp_path):
@@ -110,17 +130,24 @@ def test_fed_weather_gives_the_hosts_readings(model):
 
 
 @pytest.mark.parametrize("language", ["c", "micropython"])
-def test_a_library_takes_its_callers_weather(model, tmp_path, language):
-    build_library(model, tmp_path / "nose", updatable=True)
-    drive = Driver(tmp_path / "nose", language)
+def test_a_library_takes_its_callers_weather(model, library, language):
+    drive = library(language)
     recording = play(Scene(30, {"CO": pulse(15, 99, 100)}, rh=[(5, 45), (6, 70)]), model.board)
     feed = model.feed(recording)
-    given = zip(recording.weather.tolist(), rows(feed.codes), strict=True)
-    assert_equals_host(
-        drive(*(f"weather {celsius} {percent}\n{row}" for (celsius, percent), row in given)), model, feed
-    )
+    assert_equals_host(drive(*with_weather(model, recording)), model, feed)
 
     refused = ["72 45", "22 0.45", "22 101", "-41 45", "nan 45", "22 1e9"]
     printed = drive(*(f"weather {each}" for each in refused), *rows(feed.codes[:30]))
     assert of_kind("error", printed) == [[BAD_WEATHER]] * len(refused)
     assert [each[0] for each in of_kind("fault", printed)] == ["weather"]
+
+
+@pytest.mark.parametrize("language", ["c", "micropython"])
+def test_a_stored_alarm_outlasts_a_restart_with_a_dead_sensor(model, library, tmp_path, language):
+    # With no correction, such dry air hides this gas.
+    recording = play(Scene(60, {"CO": pulse(10, 99, 40)}, rh=[(0, 22)]), model.board)
+    before, after = with_weather(model, recording)[:400], rows(model.feed(recording).codes[400:])
+    state = tmp_path / "state"
+    library(language)("zero", *before, f"save {state}")
+    readings = of_kind("reading", library(language)(f"restore {state}", *after))
+    assert len(readings) == 19 and all(each[6] for each in readings)
