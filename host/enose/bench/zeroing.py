@@ -65,7 +65,7 @@ def _cause(link: Link, code: str) -> str | None:
     if code != "busy":
         return None
     link.command("info")
-    if link.state.state == "fault":
+    if link.state.fault not in (None, WEATHER_FAULT):
         return f"the device is busy: it has the fault `{link.state.fault}`. Put that right, and zero it then."
     if link.state.warmup_s:
         return f"the device is busy: its heaters are warming, with {link.state.warmup_s} s to go."

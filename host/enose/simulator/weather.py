@@ -1,7 +1,6 @@
 """What temperature and humidity do to simulated sensors, and what a humidity sensor says of them."""
 
 import numpy as np
-from scipy.signal import lfilter
 
 from enose.base.arrays import Floats
 
@@ -33,6 +32,8 @@ def measured(celsius: Floats, dampness: Floats, rng: np.random.Generator) -> Flo
 
 def lagged(values: Floats, lag_rows: float) -> Floats:
     """A first-order lag, which starts settled."""
+    from scipy.signal import lfilter  # slow to load, and only scenes need it
+
     kept = np.exp(-1 / lag_rows)
     following: Floats = values[0] + lfilter([1 - kept], [1, -kept], values - values[0])
     return following
