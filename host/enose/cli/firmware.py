@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from enose.cli.console import err, out, print_json, progress
+from enose.cli.startup import import_xgboost_alone
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
@@ -160,7 +161,10 @@ def boards_command(
 def _load(path: Path | None) -> "Model | None":
     from enose.model import load_model
 
-    return None if path is None else load_model(path)
+    if path is None:
+        return None
+    import_xgboost_alone()
+    return load_model(path)
 
 
 def _print_table(columns: tuple[str, ...], rows: "Iterable[tuple[str, ...]]") -> None:
