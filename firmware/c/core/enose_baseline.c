@@ -26,7 +26,7 @@ void enose_baseline_follow(enose_baseline_t *baseline)
     baseline->level = (int16_t)enose_shift_down(baseline->slow + AVERAGE_ONE / 2, ENOSE_AVERAGE_BITS);
 }
 
-ENOSE_APART int32_t enose_baseline_above(const enose_baseline_t *baseline, int16_t signal)
+int32_t enose_baseline_above(const enose_baseline_t *baseline, int16_t signal)
 {
     return enose_difference(enose_baseline_whole(&baseline->fast), signal);
 }

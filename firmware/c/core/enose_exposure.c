@@ -63,7 +63,8 @@ static void start(enose_exposure_t *exposure, enose_heads_t *heads)
         enose_baseline_t *baseline = &exposure->baselines[c];
         const uint8_t *channel = enose_exposure_channel(exposure, c);
         const int8_t direction = enose_channel_direction_of(channel);
-        if (from_clean_air || (direction && (direction > 0) == (baseline->level < baseline->air))) {
+        const bool is_cleaner = direction && (direction > 0) == (baseline->level < baseline->air);
+        if (from_clean_air || is_cleaner) {
             baseline->air = baseline->level;
         }
         if (settings->leftover) {

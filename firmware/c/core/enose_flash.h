@@ -15,7 +15,7 @@
 #if defined(__AVR__) && defined(ARDUINO) && !defined(__cplusplus)
 #pragma GCC optimize("no-move-loop-invariants", "no-tree-loop-im", "no-tree-scev-cprop", "no-tree-dominator-opts")
 #pragma GCC optimize("no-gcse", "no-tree-fre", "no-tree-tail-merge", "no-expensive-optimizations")
-#pragma GCC optimize("no-jump-tables", "no-shrink-wrap", "ira-algorithm=priority")
+#pragma GCC optimize("no-jump-tables", "no-shrink-wrap", "no-ipa-sra", "ira-algorithm=priority")
 #endif
 
 #ifdef __AVR__

@@ -39,7 +39,7 @@ void enose_heads_take_plain(enose_heads_t *heads, int16_t column)
 
 #if ENOSE_WITH_SPACE
 /* The trained answer stands if it is the nearest class's, or if that class has not been taught. */
-static ENOSE_APART void name_as_taught(const enose_heads_t *heads, const enose_unit_t *unit, enose_answer_t *answer)
+static void name_as_taught(const enose_heads_t *heads, const enose_unit_t *unit, enose_answer_t *answer)
 {
     int8_t point[ENOSE_DIMENSIONS];
     enose_likeness_t nearest;

@@ -10,7 +10,7 @@ void enose_naming_open(enose_naming_t *naming, const enose_image_t *image, uint8
     naming->unknown = enose_image_find(image, window, ENOSE_TAG_UNKNOWN);
 }
 
-ENOSE_ONE_COPY bool enose_naming_finish_stage(enose_naming_t *naming, bool lenient, enose_answer_t *answer)
+bool enose_naming_finish_stage(enose_naming_t *naming, bool lenient, enose_answer_t *answer)
 {
     enose_scorer_t *scorer = &naming->scorer;
     const uint8_t stage = scorer->stage;

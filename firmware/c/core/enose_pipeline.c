@@ -90,7 +90,7 @@ static uint8_t window_state(const enose_pipeline_t *pipeline)
 #endif
 }
 
-static enose_event_t step_windows(enose_pipeline_t *pipeline, const int16_t *codes)
+static ENOSE_APART enose_event_t step_windows(enose_pipeline_t *pipeline, const int16_t *codes)
 {
     const uint8_t fault = enose_health_check(&pipeline->health, &pipeline->wiring, codes);
     enose_event_t event = ENOSE_EVENT_NONE;

@@ -124,7 +124,10 @@ bool enose_pipeline_take_reading(enose_pipeline_t *pipeline, bool measuring)
     const bool asked = enose_readings_are_asked(readings, &pipeline->sliding);
     const bool since_power_on = readings->air.gas && readings->air.standing != ENOSE_AIR_CONFIRMED;
     /* Gas that a unit measures from the training data's clean air may only be its own sensors' difference. */
-    reading->naming.stale = reading->stale = reading->stale || (since_power_on && !readings->air.own);
+    if (since_power_on && !readings->air.own) {
+        reading->stale = true;
+    }
+    reading->naming.stale = reading->stale;
     if (asked) {
         enose_readings_name(readings, motion, &pipeline->heads[ENOSE_LAST_WINDOW], &pipeline->unit, &reading->naming);
     }

@@ -31,8 +31,10 @@ ENOSE_APART const uint8_t *enose_sliding_channel(const enose_sliding_t *sliding,
 
 bool enose_sliding_step(enose_sliding_t *sliding, const enose_frame_t *frame)
 {
-    for (uint8_t c = 0; frame && c < ENOSE_CHANNELS; c++) {
-        enose_add(&sliding->trends[c].sum, frame->signal[c]);
+    if (frame) {
+        for (uint8_t c = 0; c < ENOSE_CHANNELS; c++) {
+            enose_add(&sliding->trends[c].sum, frame->signal[c]);
+        }
     }
     sliding->summed++;
     if (++sliding->row < enose_sliding_settings(sliding)->period_rows) {
@@ -105,7 +107,9 @@ enose_motion_t enose_sliding_motion(const enose_sliding_t *sliding, const enose_
         if (enose_sliding_is_watched(enose_sliding_channel(sliding, c))) {
             const int16_t ahead = lead(sliding, glance, c), response = glance->responses[c];
             leads += enose_size(ahead);
-            growth += response > 0 ? ahead : response < 0 ? -ahead : 0;
+            if (response) {
+                growth += (int16_t)(response > 0 ? ahead : -ahead);
+            }
             responses += enose_size(response);
         }
     }

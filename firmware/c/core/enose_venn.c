@@ -22,7 +22,7 @@ static uint8_t count_categories(const uint8_t *section)
     return enose_venn_categories_of(section);
 }
 
-static const uint8_t *category_at(const uint8_t *section, uint8_t index)
+static ENOSE_APART const uint8_t *category_at(const uint8_t *section, uint8_t index)
 {
     return section + ENOSE_VENN_CATEGORIES_AT + (size_t)index * ENOSE_SIZEOF_CATEGORY;
 }

@@ -76,13 +76,14 @@ static bool note_teaching(enose_device_t *device)
     const bool stale = enose_pipeline_is_stale(&device->classifier.pipeline);
     const bool learning = enose_classifier_is_learning(&device->classifier);
     const int8_t expects = enose_control_expects(device);
-    const bool changed =
-        stale != device->told_stale || learning != device->told_learning || expects != device->told_expects;
 
+    if (stale == device->told_stale && learning == device->told_learning && expects == device->told_expects) {
+        return false;
+    }
     device->told_stale = stale;
     device->told_learning = learning;
     device->told_expects = expects;
-    return changed;
+    return true;
 #else
     (void)device;
     return false;
@@ -230,7 +231,9 @@ enose_word_t enose_control_zero(enose_device_t *device)
     if (!enose_pipeline_zero(&device->classifier.pipeline)) {
         return ENOSE_WORD_NO_AIR;
     }
-    device->classifier.keeper.asked |= !device->fed;
+    if (!device->fed) {
+        device->classifier.keeper.asked = true;
+    }
     return ENOSE_WORD_NONE;
 }
 #else
@@ -246,7 +249,9 @@ enose_word_t enose_control_forget_air(enose_device_t *device)
     abandon_measurement(device);
     enose_classifier_forget_air(&device->classifier);
 #if ENOSE_HAS_READINGS
-    device->classifier.keeper.asked |= !device->fed;
+    if (!device->fed) {
+        device->classifier.keeper.asked = true;
+    }
 #endif
     enose_control_report(device);
     return ENOSE_WORD_NONE;

@@ -23,14 +23,18 @@ void enose_keeper_second(enose_keeper_t *keeper, enose_pipeline_t *pipeline, eno
         keeper->earned++;
     }
 #if ENOSE_WITH_SLIDING
-    busy = busy || pipeline->readings.zeroing;
+    if (pipeline->readings.zeroing) {
+        return;
+    }
 #endif
     if (busy || keeper->saving) {
         return;
     }
 #if ENOSE_WITH_SPACE
     /* The puffs that made the unit stale may have spent every save in hand. */
-    keeper->asked = keeper->asked || (enose_pipeline_is_stale(pipeline) && !pipeline->unit.staleness.lessons_owed);
+    if (enose_pipeline_is_stale(pipeline) && !pipeline->unit.staleness.lessons_owed) {
+        keeper->asked = true;
+    }
 #endif
     if (keeper->asked) {
         enose_keeper_save(keeper, pipeline, store);

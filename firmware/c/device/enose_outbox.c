@@ -8,7 +8,6 @@
 
 static const uint8_t line_start[] ENOSE_FLASH = "{\"type\":\"";
 static const uint8_t line_end[] ENOSE_FLASH = "}\r\n";
-static const uint8_t control_escape[] ENOSE_FLASH = "\\u00";
 
 static void push(enose_outbox_t *outbox, uint8_t byte)
 {
@@ -138,6 +137,22 @@ static void open_label(enose_outbox_t *outbox, uint8_t index)
     outbox->name = enose_flash_text(outbox->labels, index);
 }
 
+static void add_escaped(enose_outbox_t *outbox, uint8_t byte)
+{
+    if (byte < 0x20 || byte == '"' || byte == '\\') {
+        add(outbox, '\\');
+    }
+    if (byte >= 0x20) {
+        add(outbox, byte);
+        return;
+    }
+    add(outbox, 'u');
+    add(outbox, '0');
+    add(outbox, '0');
+    add(outbox, (uint8_t)('0' + byte / 16));
+    add(outbox, (uint8_t)(byte % 16 < 10 ? '0' + byte % 16 : 'a' - 10 + byte % 16));
+}
+
 static void continue_label(enose_outbox_t *outbox)
 {
     uint8_t byte = enose_flash_byte(outbox->name++);
@@ -147,16 +162,11 @@ static void continue_label(enose_outbox_t *outbox)
         outbox->name = NULL;
         return;
     }
-    if (!ENOSE_PLAIN_LABELS && byte < 0x20) {
-        add_text(outbox, control_escape);
-        add(outbox, (uint8_t)('0' + byte / 16));
-        add(outbox, (uint8_t)(byte % 16 < 10 ? '0' + byte % 16 : 'a' - 10 + byte % 16));
-        return;
+    if (ENOSE_PLAIN_LABELS) {
+        add(outbox, byte);
+    } else {
+        add_escaped(outbox, byte);
     }
-    if (!ENOSE_PLAIN_LABELS && (byte == '"' || byte == '\\')) {
-        add(outbox, '\\');
-    }
-    add(outbox, byte);
 }
 
 static ENOSE_APART uint8_t next_in_format(enose_outbox_t *outbox)

@@ -15,7 +15,10 @@ static void set(const enose_port_t *port, uint8_t output, bool high)
 
 void enose_panel_show(enose_panel_t *panel, const enose_port_t *port, bool alarm, int8_t named)
 {
-    if (alarm ? panel->alarm && named == panel->named : !panel->alarm || panel->hold_ticks) {
+    if (alarm == panel->alarm && (!alarm || named == panel->named)) {
+        return;
+    }
+    if (!alarm && panel->hold_ticks) {
         return;
     }
     if (!panel->alarm) {

@@ -44,7 +44,7 @@ static uint16_t after(const enose_store_t *store, uint16_t record)
     const bool in_first = record < bank_bytes;
     const size_t within = in_first ? record : (size_t)(record - bank_bytes);
 
-    if (within + 2 * RECORD_BYTES <= bank_bytes) {
+    if (bank_bytes >= 2 * RECORD_BYTES && within <= bank_bytes - 2 * RECORD_BYTES) {
         return (uint16_t)(record + RECORD_BYTES);
     }
     return in_first ? bank_bytes : 0;
@@ -155,12 +155,9 @@ static void place(enose_store_t *store)
     store->placed = true;
 }
 
-static ENOSE_ONE_COPY uint8_t byte_of(uint32_t value, uint8_t index)
+static uint8_t byte_of(const uint32_t *value, uint8_t index)
 {
-    for (; index; index--) {
-        value >>= 8;
-    }
-    return (uint8_t)value;
+    return ((const uint8_t *)value)[index]; /* the unit too is stored as a little-endian chip holds it */
 }
 
 static uint8_t record_byte(enose_store_t *store, size_t at)
@@ -168,14 +165,14 @@ static uint8_t record_byte(enose_store_t *store, size_t at)
     uint8_t byte = FORMAT;
 
     if (at >= CRC_AT) {
-        return (uint8_t)~byte_of(store->crc, (uint8_t)(at - CRC_AT));
+        return (uint8_t)~byte_of(&store->crc, (uint8_t)(at - CRC_AT));
     }
     if (at >= STATE_AT) {
         byte = store->state[at - STATE_AT];
-    } else if (at >= SERIAL_AT) {
-        byte = byte_of(store->serial + 1, (uint8_t)(at - SERIAL_AT));
     } else if (at >= HASH_AT) {
-        byte = byte_of(ENOSE_MODEL_HASH, (uint8_t)(at - HASH_AT));
+        const uint32_t hash_and_serial[] = {ENOSE_MODEL_HASH, store->serial + 1};
+
+        byte = byte_of(hash_and_serial, (uint8_t)(at - HASH_AT));
     }
     store->crc = enose_crc_add(store->crc, byte);
     return byte;

@@ -20,7 +20,7 @@
 /* Asked for 57600 baud, the USB chip of an Uno or Mega runs at 58824. The Arduino core matches it too. */
 #define LINE_BAUD (ENOSE_BAUD == 57600 && F_CPU == 16000000UL ? 58824 : ENOSE_BAUD)
 
-static volatile uint32_t overflows;
+static volatile __uint24 overflows; /* no more of it reaches the microseconds */
 static enose_ring_t received, sending;
 static enose_device_t device;
 
