@@ -25,7 +25,8 @@ class Call(NamedTuple):
 def taught_records(model: Model, recordings: Sequence[Recording], exposures: int) -> np.ndarray:
     """A replay harness's records, a row each.
 
-    Each exposure starts one row further into its second, so that an answer also falls on a reading's row.
+    Each exposure starts one row further into its second, so that an answer also falls on a reading's row. Halfway,
+    one is twice taught as another class. That overrules the model, and so later answers take their whole window.
     """
     feeds = []
     for recording in recordings:
@@ -34,7 +35,11 @@ def taught_records(model: Model, recordings: Sequence[Recording], exposures: int
             feeds.append(feed)
         if len(feeds) == exposures:
             break
-    return np.frombuffer(encode(feeds), np.int16).reshape(-1, 1 + feeds[0].codes.shape[1])
+    half = len(feeds) // 2
+    wrong = tuple(Lesson(row, (label + 1) % len(model.classes)) for row, label, _ in feeds[half].lessons)
+    misnamed = replace(feeds[half], lessons=wrong)
+    ordered = [*feeds[:half], misnamed, misnamed, *feeds[half:]]
+    return np.frombuffer(encode(ordered), np.int16).reshape(-1, 1 + misnamed.codes.shape[1])
 
 
 def _taught(model: Model, recording: Recording, phase: int) -> Feed | None:
@@ -50,4 +55,7 @@ def _taught(model: Model, recording: Recording, phase: int) -> Feed | None:
     if answer is None:
         return None
     exponent = model.exponent_of(recording.ppm) if recording.ppm and model.decimals is not None else 0
-    return replace(feed, lessons=(Lesson(answer.at, model.classes.index(recording.label), exponent),))
+    # Whichever of the two first finds an answer teaches it.
+    rows = (answer.at, answer.onset + model.lanes[0].window.features.rows)
+    label = model.classes.index(recording.label)
+    return replace(feed, lessons=tuple(Lesson(row, label, exponent) for row in rows))

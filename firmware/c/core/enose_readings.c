@@ -121,8 +121,10 @@ static void decide(enose_readings_t *readings, const enose_sliding_settings_t *s
                    enose_reading_t *reading)
 {
     enose_answer_t *naming = &reading->naming;
+    /* Settings are tested first, so that the compiler leaves out what this model has no use for. */
     const bool nearest_air = !asked || (settings->air_class != UINT8_MAX && naming->best == settings->air_class);
-    const bool is_air = !asked || (nearest_air && (naming->known || (settings->strong_excess && reading->excess < settings->strong_excess)));
+    const bool is_weak = settings->strong_excess && reading->excess < settings->strong_excess;
+    const bool is_air = !asked || (nearest_air && (naming->known || is_weak));
 
     readings->doubts = is_air == readings->gas ? (uint8_t)(readings->doubts + 1) : 0;
     if (readings->doubts == settings->confirm) {

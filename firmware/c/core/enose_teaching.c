@@ -22,16 +22,16 @@ ENOSE_ONE_COPY void enose_teaching_count(enose_counts_t *counts, bool was_right)
 
 ENOSE_ONE_COPY void enose_teaching_apply(const enose_unit_t *unit, enose_answer_t *answer)
 {
-    const enose_counts_t own = unit->taught[answer->category], *counts = &own;
-    const uint8_t wrong = ENOSE_WITH_SPACE ? (uint8_t)(counts->total - counts->right) : 0;
+    const enose_counts_t own = unit->taught[answer->category];
+    const uint8_t wrong = ENOSE_WITH_SPACE ? (uint8_t)(own.total - own.right) : 0;
     uint16_t right = answer->right, total = answer->total;
 
     for (uint8_t halvings = wrong < MOST_HALVINGS ? wrong : MOST_HALVINGS; halvings; halvings--) {
         right /= 2;
         total /= 2;
     }
-    answer->right = (uint16_t)(right + counts->right);
-    answer->total = (uint16_t)(total + counts->total);
+    answer->right = (uint16_t)(right + own.right);
+    answer->total = (uint16_t)(total + own.total);
     if (answer->stale) {
         answer->right = answer->total = 0;
     }
@@ -114,7 +114,7 @@ ENOSE_APART void enose_teaching_see(enose_teaching_t *teaching, enose_heads_t *h
     const enose_scorer_t *scorer = &own->naming.scorer;
 
     enose_examples_locate(&own->space, scorer->x, teaching->sight.points[window]);
-    teaching->sight.flags = (uint8_t)(teaching->sight.flags | (ENOSE_EXAMPLE_SEEN + window));
+    teaching->sight.flags = (uint8_t)(teaching->sight.flags | (window ? ENOSE_EXAMPLE_SEEN << 1 : ENOSE_EXAMPLE_SEEN));
 #if ENOSE_WITH_AMOUNTS
     enose_amounts_estimate(&own->measuring, (uint8_t)(scorer->stages - 1), scorer->x);
 #if ENOSE_WITH_SLIDING

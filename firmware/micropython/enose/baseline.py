@@ -24,8 +24,8 @@ class Baselines:
 
     def average(self, frame: array, settings: ExposureSettings, rows: int) -> None:
         """`rows` counts the healthy rows so far, this one included."""
-        loops.average(self.fast, len(frame), frame, _span(settings.fast_shift, rows))
-        loops.average(self.slow, len(frame), frame, _span(settings.slow_shift, rows))
+        loops.approach(self.fast, len(frame), frame, _AVERAGE_BITS, _span(settings.fast_shift, rows))
+        loops.approach(self.slow, len(frame), frame, _AVERAGE_BITS, _span(settings.slow_shift, rows))
 
     def follow(self, c: int) -> None:
         self.level[c] = self.slow[c] + (1 << _AVERAGE_BITS - 1) >> _AVERAGE_BITS

@@ -4,6 +4,7 @@ from array import array
 
 from enose.integer import clamp, saturate
 from enose.linear_map import LinearMap
+from enose.native import loops
 from enose.sliding import Sliding
 from enose.unit import Unit
 
@@ -124,8 +125,8 @@ class CleanAir:
         """Set the responses and the excess. Return how far the channels have gone together, as gas moves them."""
         channels, responses = self._sliding.channels, self._sliding.responses
         forward = self.excess = 0
+        loops.above(responses, len(responses), self._sliding.levels, self._levels, AIR_BITS)
         for c in range(len(responses)):
-            responses[c] = self.response(c, self._sliding.levels[c])
             forward += responses[c] * channels[c].direction
         common = forward // self._moving
         weather = clamp(common, weather_limit)

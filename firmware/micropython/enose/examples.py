@@ -5,7 +5,7 @@ from struct import unpack_from
 
 from enose import layout
 from enose.image import Image
-from enose.integer import clamp, zeros
+from enose.integer import LARGEST, clamp, zeros
 from enose.linear_map import LinearMap
 from enose.native import loops
 from enose.unit import Example, Lessons
@@ -54,11 +54,17 @@ class Space(layout.Space):
 
     def nearest(self, examples: list[Example], count: int, point: array) -> int:
         """The class, by the first `count` examples. It is the first on a tie."""
-        best = least = 0
+        best, least, number = 0, LARGEST, self._number
         for label in range(len(self._centres)):
-            self._liken(examples, count, point, label)
-            if label == 0 or self.distance < least:
-                best, least = label, self.distance
+            distance = _apart(point, self._centres[label])
+            if distance < least:
+                best, least = label, distance
+        for k in range(count):
+            example = examples[k]
+            if example.seen[number] and not example.disputed:
+                distance = _apart(point, example.points[number])
+                if distance < least or (distance == least and example.label < best):
+                    best, least = example.label, distance
         self._liken(examples, count, point, best)
         return best
 

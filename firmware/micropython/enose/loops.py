@@ -16,6 +16,7 @@ _BY_SIGNAL = const(2)
 _LAG_BITS = const(14)
 _TAUS = const(3)
 _SUMMARY_COLUMNS = const(2 + 2 * _TAUS)
+_MEAN_BITS = const(4)
 _LOG_BITS = const(12)
 _MANTISSA_BITS = const(14)
 _MANTISSA_ONE = const(1 << _MANTISSA_BITS)
@@ -93,9 +94,16 @@ def codes_to_ohms(frame: ptr32, count: int, tops: ptr32, gains: ptr32):
             frame[c] = int(saturate(gains[c] * across_sensor // across_load))
 
 
-def average(means: ptr32, count: int, frame: ptr32, shift: int):
+def approach(means: ptr32, count: int, values: ptr32, bits: int, shift: int):
+    """Each mean has `bits` more than its value, and goes one 2^shift-th of the way there."""
     for c in range(count):
-        means[c] += (frame[c] << _AVERAGE_BITS) - means[c] >> shift
+        means[c] += (values[c] << bits) - means[c] >> shift
+
+
+def above(into: ptr32, count: int, values: ptr32, means: ptr32, bits: int):
+    """How far each value is above a mean that has so many more bits."""
+    for c in range(count):
+        into[c] = int(saturate(values[c] - (means[c] >> bits)))
 
 
 def vote(
@@ -150,6 +158,24 @@ def summarise(summaries: ptr32, count: int, lagged: ptr32, responses: ptr32, tau
                 summaries[at + 1] = slope
 
 
+def take_levels(levels: ptr32, count: int, sums: ptr32, rows: int, biases: ptr32):
+    """The logarithm of each channel's mean signal. Its bias keeps a signal that comes near zero away from it."""
+    for c in range(count):
+        mean = (sums[c] << _MEAN_BITS) // rows + (biases[c] << _MEAN_BITS)
+        levels[c] = int(log2(mean)) if mean > 0 else 0
+
+
+def compress(columns: ptr32, count: int, stride: int, responses: ptr32, knee: int):
+    """Undo a metal-oxide sensor's power law, so that more of a gas moves every column alike. A knee of 0 does not."""
+    of_knee = int(log2(knee)) if knee else 0
+    for c in range(count):
+        sign = -1 if responses[c] < 0 else 1
+        size = sign * responses[c]
+        if knee:
+            size = int(saturate(int(log2(size + knee)) - of_knee + size - (size >> 3) >> 1))
+        columns[c * stride] = sign * size
+
+
 def keep_columns(x: ptr32, slot: int, slots: int, kept: ptr32, columns: ptr32, first: int, end: int) -> int:
     """`columns` are those from `first` to `end`. Fills `x` from `slot` on, and returns the next slot."""
     while slot < slots and kept[slot] < end:
@@ -196,6 +222,21 @@ def sum_rules(table: ptr8, rule: int, end: int, x: ptr32, widths: ptr8, base: in
         else:
             rule += fields[2] * (rule - start)
     return total
+
+
+def sum_sizes(values: ptr32, count: int) -> int:
+    total = 0
+    for k in range(count):
+        total += values[k] if values[k] > 0 else 0 - values[k]
+    return total
+
+
+def take_offsets(probes: ptr32, count: int, one: int, size: int, data: ptr8, at: int):
+    """Scales each so that `size` would be `one`, and takes away its mean, an int16 from `data[at]` on."""
+    for k in range(count):
+        mean = (data[at + 1] ^ 0x80) - 0x80 << 8 | data[at]
+        probes[k] = probes[k] * one // size - mean
+        at += 2
 
 
 def whitened_length(offsets: ptr32, count: int, data: ptr8, at: int, shift: int) -> int:

@@ -6,7 +6,6 @@ from enose import layout
 from enose.heads import Heads
 from enose.image import Image
 from enose.integer import clear, saturate, zeros
-from enose.levels import compress, level_of
 from enose.native import loops
 
 _FADING_SHIFT = 2
@@ -25,6 +24,7 @@ class Sliding:
             layout.Level(image.data, section + layout.sliding_levels_at(), c) for c in range(count)
         ]
         self.levels, self.responses, self._sums, self._short, self._long = (zeros(count) for _ in range(5))
+        self._biases, self._leads = array("i", [channel.bias for channel in self.channels]), zeros(count)
         self._columns = zeros(3 * count if self.settings.trend else count)
         self.steady, self.pace = False, 0
         self.reset()
@@ -50,8 +50,7 @@ class Sliding:
             if self.warming and not at_fault:
                 return False
         if not at_fault:
-            for c in range(len(self.levels)):
-                self.levels[c] = level_of(self._sums[c], self._summed, self.channels[c].bias)
+            loops.take_levels(self.levels, len(self.levels), self._sums, self._summed, self._biases)
         self._clear_sums()
         return not at_fault
 
@@ -61,7 +60,7 @@ class Sliding:
         leads = growth = responses = 0
         for c in range(len(self.levels)):
             if self.channels[c].watched:
-                lead, response = self._lead(c), self.responses[c]
+                lead, response = self._leads[c], self.responses[c]
                 leads += abs(lead)
                 if response:
                     growth += lead if response > 0 else -lead
@@ -72,27 +71,22 @@ class Sliding:
         self.pace = min((abs(growth) << 4) // ((responses >> 4) + 1), _MOST_PACE)
 
     def give(self, heads: Heads) -> None:
-        columns, trend = self._columns, self.settings.trend
-        for c in range(len(self.levels)):
-            at = 3 * c if trend else c
-            columns[at] = compress(self.responses[c], self.settings.knee)
-            if trend:
-                columns[at + 1] = self._lead(c)
-                columns[at + 2] = saturate(
-                    (self._short[c] >> _AVERAGE_BITS) - (self._long[c] >> _AVERAGE_BITS)
-                )
+        columns, count = self._columns, len(self.levels)
+        loops.compress(columns, count, len(columns) // count, self.responses, self.settings.knee)
+        for c in range(count if self.settings.trend else 0):
+            columns[3 * c + 1] = self._leads[c]
+            columns[3 * c + 2] = saturate(
+                (self._short[c] >> _AVERAGE_BITS) - (self._long[c] >> _AVERAGE_BITS)
+            )
         heads.start()
         heads.take(columns)
 
     def _average(self) -> None:
-        for c in range(len(self.levels)):
-            scaled = self.levels[c] << _AVERAGE_BITS
-            self._short[c] += scaled - self._short[c] >> (_SHORT_SHIFT if self._averaging else 0)
-            self._long[c] += scaled - self._long[c] >> (_LONG_SHIFT if self._averaging else 0)
+        levels, count = self.levels, len(self.levels)
+        loops.approach(self._short, count, levels, _AVERAGE_BITS, _SHORT_SHIFT if self._averaging else 0)
+        loops.approach(self._long, count, levels, _AVERAGE_BITS, _LONG_SHIFT if self._averaging else 0)
+        loops.above(self._leads, count, levels, self._short, _AVERAGE_BITS)
         self._averaging = True
-
-    def _lead(self, c: int) -> int:
-        return saturate(self.levels[c] - (self._short[c] >> _AVERAGE_BITS))
 
     def _clear_sums(self) -> None:
         self._summed = 0

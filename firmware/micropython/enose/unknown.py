@@ -1,6 +1,7 @@
 """Whether a response is like its likeliest class's, by a squared Mahalanobis distance, times 256."""
 
 from array import array
+from struct import unpack_from
 
 from enose import layout
 from enose.image import Image
@@ -13,7 +14,7 @@ _SHAPE_ONE = 4096
 class _Stage(layout.Unknown):
     def __init__(self, data: bytes, at: int, classes: int) -> None:
         super().__init__(data, at)
-        self.slots_at = at + layout.unknown_slots_at()
+        self.slots = array("i", unpack_from("<%dH" % self.probes, data, at + layout.unknown_slots_at()))
         self.means_at = at + layout.unknown_means_at(self.probes)
         self.whitening_at = at + layout.unknown_whitening_at(self.probes, classes, self.strengths)
         strengths_at = at + layout.unknown_strengths_at(self.probes, classes)
@@ -43,13 +44,11 @@ class Unknown:
 
     def _find_offsets(self, stage: _Stage, x: array, best: int) -> int:
         """The probed columns, scaled, less the class's mean. Returns their strength."""
-        image, offsets = self._image, self._offsets
-        strength = 1
-        for i in range(stage.probes):
-            offsets[i] = x[image.int16(stage.slots_at + 2 * i)]
-            strength += abs(offsets[i])
+        offsets, probes = self._offsets, stage.probes
+        loops.gather(offsets, probes, x, stage.slots)
+        strength = 1 + loops.sum_sizes(offsets, probes)
         size = strength if stage.by_shape else 8 * _SHAPE_ONE
-        means_at = stage.means_at + 2 * stage.probes * best
-        for i in range(stage.probes):
-            offsets[i] = offsets[i] * _SHAPE_ONE // size - image.int16(means_at + 2 * i)
+        loops.take_offsets(
+            offsets, probes, _SHAPE_ONE, size, self._image.data, stage.means_at + 2 * probes * best
+        )
         return strength
