@@ -66,10 +66,9 @@ static int16_t choose(const enose_measuring_t *measuring, const enose_leeway_t *
     return drifted ? sturdy : fine;
 }
 
-/* It is `stale`, or lies outside the trained levels: the range is open at that end. */
+/* A range is open at an end where the estimate lies beyond the trained levels, and at both if it is `stale`. */
 static void open_range(const uint8_t *quantity, int16_t own, bool stale, enose_amount_t *amount)
 {
-    amount->gas = enose_quantity_gas_of(quantity);
     if (stale || own < enose_quantity_least_of(quantity)) {
         amount->low = 0;
     }
@@ -95,6 +94,7 @@ void enose_amounts_give(const enose_measuring_t *measuring, const enose_leeway_t
             int32_t spread;
             const int16_t own = choose(measuring, leeway, k, &spread);
 
+            amount->gas = enose_quantity_gas_of(quantity);
             set_range((int32_t)own + leeway->correction, spread, amount);
             open_range(quantity, own, answer->stale, amount);
             answer->gases++;

@@ -72,8 +72,7 @@ static void liken(const enose_example_space_t *space, const enose_example_t *exa
         if (distance < likeness->distance) {
             likeness->distance = distance;
         }
-        /* Two responses differ by twice the variance of one. And the further that an example has drifted from its
-         * class, the less training says of the class's spread. */
+        /* The further that an example has drifted from its class, the less training says of the class's spread. */
         likeness->reached |= is_within_twice(space, distance - apart(own, centre));
         likeness->taught = true;
     }
@@ -102,8 +101,8 @@ ENOSE_APART int32_t enose_examples_nearest(const enose_example_space_t *space, c
 ENOSE_ONE_COPY enose_held_t enose_examples_held(const enose_unit_t *unit, uint8_t label)
 {
     enose_held_t held = ENOSE_HELD_NONE;
-
     const enose_example_t *example = unit->examples;
+
     for (uint8_t left = unit->example_count; left; left--, example++) {
         if (example->label == label && held != ENOSE_HELD_DISPUTED) {
             held = example->flags & ENOSE_EXAMPLE_DISPUTED ? ENOSE_HELD_DISPUTED : ENOSE_HELD_SOME;
@@ -131,6 +130,7 @@ bool enose_examples_dispute(const enose_example_space_t *space, const enose_unit
 bool enose_examples_overrule(const enose_unit_t *unit)
 {
     const enose_example_t *example = unit->examples;
+
     for (uint8_t left = unit->example_count; left; left--, example++) {
         if ((example->flags & (ENOSE_EXAMPLE_OVERRULES | ENOSE_EXAMPLE_DISPUTED)) == ENOSE_EXAMPLE_OVERRULES) {
             return true;

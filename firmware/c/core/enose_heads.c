@@ -45,8 +45,7 @@ static void name_as_taught(const enose_heads_t *heads, const enose_unit_t *unit,
     enose_likeness_t nearest;
     const bool within = enose_examples_locate(&heads->space, heads->naming.scorer.x, point);
 
-    enose_examples_nearest(&heads->space, unit->examples, unit->example_count, point, answer->best,
-                           &nearest);
+    enose_examples_nearest(&heads->space, unit->examples, unit->example_count, point, answer->best, &nearest);
     if (nearest.taught && !(answer->known && answer->best == nearest.label)) {
         answer->best = nearest.label;
         answer->known = within && nearest.reached;

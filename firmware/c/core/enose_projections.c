@@ -21,17 +21,16 @@ void enose_projections_start(enose_projections_t projections, uint8_t stages)
     }
 }
 
-void enose_projections_add(enose_projections_t projections, uint8_t next, uint8_t stages, uint16_t column,
-                           int16_t value)
+void enose_projections_add(enose_projections_t projections, uint8_t stages, uint16_t column, int16_t value)
 {
-    for (uint8_t stage = 0; stage < stages; stage++) {
+    for (; stages; stages--) {
         const uint16_t sums = enose_projection_sums_of(projections.at);
         const uint16_t columns = enose_projection_columns_of(projections.at);
         const uint8_t width = enose_projection_weight_bytes_of(projections.at);
         const uint8_t *shifts = projections.at + ENOSE_PROJECTIONS_SHIFTS_AT(sums), *weights = shifts + columns;
         const size_t column_bytes = (size_t)sums * width;
 
-        if (stage >= next) {
+        if (column < columns) {
             enose_add_products(projections.sums, weights + column * column_bytes, value, width,
                                enose_flash_byte(shifts + column), projections.sums + sums);
         }

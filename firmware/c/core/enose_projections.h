@@ -13,9 +13,8 @@ typedef struct {
 /* These take the first stage's. */
 void enose_projections_start(enose_projections_t projections, uint8_t stages);
 
-/* Adds column number `column` to the stages from `next` on, which must all read it. */
-void enose_projections_add(enose_projections_t projections, uint8_t next, uint8_t stages, uint16_t column,
-                           int16_t value);
+/* Adds column number `column` to every stage that reads it. */
+void enose_projections_add(enose_projections_t projections, uint8_t stages, uint16_t column, int16_t value);
 
 /* Gives that stage's feature for each class. */
 void enose_projections_finish(enose_projections_t projections, uint8_t stage, uint8_t classes, int16_t *features);

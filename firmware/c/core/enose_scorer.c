@@ -35,8 +35,8 @@ void enose_scorer_take(enose_scorer_t *scorer, int16_t column)
     if (has_room && enose_flash_word(kept, scorer->kept) == scorer->column) {
         scorer->x[scorer->kept++] = column;
     }
-    if (has_projections(scorer)) {
-        enose_projections_add(scorer->projections, scorer->stage, scorer->stages, scorer->column, column);
+    if (has_projections(scorer) && scorer->stage < scorer->stages) {
+        enose_projections_add(scorer->projections, scorer->stages, scorer->column, column);
     }
     scorer->column++;
 }

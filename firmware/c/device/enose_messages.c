@@ -57,8 +57,8 @@
 /* In the order of enose_message_t. */
 static const uint8_t formats[] ENOSE_FLASH =
     LINE("hello", KEY("protocol") IS("1") KEY("boot") BOOL KEY("runtime") IS("\"c\",") ENOSE_BOARD_JSON
-                  KEY("model") OR_NEXT IS("\"" ENOSE_MODEL_NAME "\"") KEY("classes") IS(LIST("[", CLASS, "]")) KEY("readings") IS(READINGS)
-                  KEY("decimals") IS(DECIMALS))
+                  KEY("model") OR_NEXT IS("\"" ENOSE_MODEL_NAME "\"") KEY("classes") IS(LIST("[", CLASS, "]"))
+                  KEY("readings") IS(READINGS) KEY("decimals") IS(DECIMALS))
     IS("null") "\0"
     LINE("state", KEY("state") WORD KEY("warmup_s") NUMBER KEY("phase") WORD KEY("fault") WORD
                   KEY("channel") INDEX TEACHING KEY("fed") BOOL)

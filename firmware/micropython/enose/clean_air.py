@@ -32,7 +32,10 @@ class CleanAir:
         self._sliding, self._days = sliding, days
         self._deviations = array("i", [0] * (days.outputs if days else 0))
         self._levels = array("i", sliding.levels)
-        self._moving = max(sum(abs(channel.direction) for channel in sliding.channels), 1)
+        self._directions = array("i", [channel.direction for channel in sliding.channels])
+        self._watched = array("i", [channel.watched for channel in sliding.channels])
+        self._shares = array("i", [channel.weather for channel in sliding.channels])
+        self._moving = max(sum(abs(direction) for direction in self._directions), 1)
         self.restore(None)
 
     def restore(self, unit: Unit | None) -> None:
@@ -123,16 +126,13 @@ class CleanAir:
 
     def depart(self, weather_limit: int) -> int:
         """Set the responses and the excess. Return how far the channels have gone together, as gas moves them."""
-        channels, responses = self._sliding.channels, self._sliding.responses
-        forward = self.excess = 0
-        loops.above(responses, len(responses), self._sliding.levels, self._levels, AIR_BITS)
-        for c in range(len(responses)):
-            forward += responses[c] * channels[c].direction
-        common = forward // self._moving
+        responses, count = self._sliding.responses, len(self._levels)
+        loops.above(responses, count, self._sliding.levels, self._levels, AIR_BITS)
+        common = loops.dot(responses, count, self._directions) // self._moving
         weather = clamp(common, weather_limit)
-        for c in range(len(responses)):
-            if channels[c].watched:
-                self.excess += abs(responses[c] - (weather * channels[c].weather >> _WEATHER_BITS))
+        self.excess = loops.sum_unexplained(
+            responses, count, self._watched, weather, self._shares, _WEATHER_BITS
+        )
         return common
 
     def _follow(self, common: int, cleaner: bool) -> None:
@@ -142,7 +142,7 @@ class CleanAir:
         for c in range(len(responses)):
             step = responses[c] << _FOLLOW_BITS
             if not cleaner:
-                share = self._sliding.channels[c].weather
+                share = self._shares[c]
                 step = clamp(step - (common * share >> _WEATHER_BITS << _FOLLOW_BITS), settings.ageing_rate)
                 step += weather_step * share >> _WEATHER_BITS
             self._levels[c] += step

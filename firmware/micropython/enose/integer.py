@@ -15,5 +15,4 @@ def zeros(count: int) -> array:
 
 
 def clear(values: array) -> None:
-    for k in range(len(values)):
-        values[k] = 0
+    loops.clear(values, len(values))

@@ -5,7 +5,7 @@ from struct import unpack_from
 
 from enose import layout
 from enose.image import Image
-from enose.integer import saturate, zeros
+from enose.integer import zeros
 from enose.native import loops
 
 _WEIGHT_BYTES = 2
@@ -30,5 +30,4 @@ class LinearMap(layout.Map):
             loops.take_logarithms(values, inputs, self.knee)
         loops.copy(sums, outputs, self._biases)
         loops.add_products(sums, outputs, values, 0, inputs, self._weights, _WEIGHT_BYTES, self._shifts)
-        for k in range(outputs):
-            sums[k] = saturate(sums[k] >> self.shift)
+        loops.shift_down(sums, outputs, self.shift)

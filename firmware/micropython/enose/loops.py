@@ -76,6 +76,23 @@ def add(sums: ptr32, count: int, values: ptr32):
         sums[k] += values[k]
 
 
+def clear(values: ptr32, count: int):
+    for k in range(count):
+        values[k] = 0
+
+
+def shift_down(values: ptr32, count: int, shift: int):
+    for k in range(count):
+        values[k] = int(saturate(values[k] >> shift))
+
+
+def dot(values: ptr32, count: int, weights: ptr32) -> int:
+    total = 0
+    for k in range(count):
+        total += values[k] * weights[k]
+    return total
+
+
 def scale_codes(frame: ptr32, count: int, tops: ptr32, gains: ptr32):
     for c in range(count):
         frame[c] = int(saturate(int(clamp(frame[c], tops[c])) * gains[c] >> _GAIN_BITS))
@@ -174,6 +191,18 @@ def compress(columns: ptr32, count: int, stride: int, responses: ptr32, knee: in
         if knee:
             size = int(saturate(int(log2(size + knee)) - of_knee + size - (size >> 3) >> 1))
         columns[c * stride] = sign * size
+
+
+def sum_unexplained(
+    responses: ptr32, count: int, watched: ptr32, weather: int, shares: ptr32, bits: int
+) -> int:
+    """How far the watched channels are from their shares of the weather, which have so many `bits` of fraction."""
+    total = 0
+    for c in range(count):
+        rest = responses[c] - (weather * shares[c] >> bits)
+        if watched[c]:
+            total += rest if rest > 0 else 0 - rest
+    return total
 
 
 def keep_columns(x: ptr32, slot: int, slots: int, kept: ptr32, columns: ptr32, first: int, end: int) -> int:
