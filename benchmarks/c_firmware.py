@@ -16,7 +16,8 @@ def main() -> None:
     six_gases = simulate("uno-mq6", repeats=5)
     beer = read_recordings(shared("data/beer/june"))
     print(
-        "| Board and model | Build | Model | Examples | Amounts | Flash | RAM never touched | Longest step |\n"
+        "| Board and model | Build | Model | Examples | Amounts | Flash | RAM never touched "
+        "| Longest step to the first answer |\n"
         "|---|---|---|---|---|---|---|---|"
     )
     for title, recordings, options in (

@@ -176,7 +176,7 @@ PICO = MicroPythonChip(
     adc_bits=12,
     adc_full_scale_volts=3.3,
     conversion_s=100e-6,
-    # MicroPython reads the model into its heap, so both come out of the 146 kB that a recorder leaves.
+    # MicroPython reads the model into its heap, so both come out of the 142 kB that a recorder leaves.
     model_flash_bytes=98_400,
     model_ram_bytes=32_800,
     teaching_code_bytes=_MICROPYTHON_TEACHING_BYTES + 16_000,  # such a model has readings too
