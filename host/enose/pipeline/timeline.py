@@ -122,9 +122,8 @@ class Timeline:
             self._teaching.see(0, self._findings.sight(whole))
 
     def _answer(self, k: int, traced: Traced, stage: int) -> None:
-        if (
-            self._is_weather and not traced.outcome.known
-        ):  # it was the gas sensors that felt a quick change of weather
+        # Such an onset was the gas sensors feeling a quick change of weather.
+        if self._is_weather and not traced.outcome.known:
             self._measuring = False
             return
         self._sign(traced.outcome.known)
