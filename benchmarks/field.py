@@ -26,7 +26,7 @@ from enose.training import TrainOptions, fit_recordings
 
 BOARDS = ("pico-ads1115", "uno-mq6")
 UNITS = range(100, 110)
-PPM = 100
+PPM, MOST_PPM = 100, 600
 
 
 @cache
@@ -123,6 +123,14 @@ def long_runs() -> None:
                 for unit in UNITS[:3]
             ]
             print(f"{name}, {title}: alarming readings of three units in thirty days of weather: {alarms}")
+            for ppm_an_hour in (20, 2):
+                levels = [
+                    _level_at_alarm(model, gas, ppm_an_hour, unit)
+                    for gas, unit in zip(names, UNITS, strict=False)
+                ]
+                print(
+                    f"  leaks of {ppm_an_hour} ppm an hour alarm at {min(levels):.0f} to {max(levels):.0f} ppm"
+                )
             for gas, unit in zip(names, UNITS, strict=False):
                 scene = Scene(day_s + 1000, {gas: pulse(60, 60 + day_s, PPM)}, weather=True)
                 said = _in_c(model, scene, unit)
@@ -132,6 +140,13 @@ def long_runs() -> None:
                 print(
                     f"  24 h of {gas} in weather: alarm {alarm:.1%}, named {named:.1%}; clear in {fell_s} s"
                 )
+
+
+def _level_at_alarm(model: Model, gas: str, ppm_an_hour: float, unit: int) -> float:
+    """Endless if there is none by MOST_PPM."""
+    end_s = 60 + 3600 * MOST_PPM / ppm_an_hour
+    said = _in_c(model, Scene(end_s, {gas: [(60, 0), (end_s, MOST_PPM)]}), unit)
+    return next(((r.at - 60) / 3600 * ppm_an_hour for r in said if r.alarm), np.inf)
 
 
 def _in_c(model: Model, scene: Scene, unit: int) -> list[ReadingOutcome]:

@@ -13,6 +13,10 @@
 #define MOST_DEVIATION 4095
 #define LASTING_BITS 4
 #define LASTING_SHIFT 10
+/* Weather turns back before it has taken a quarter off the resistance, so a common move that goes on is a leak. What has
+ * been followed is forgotten at an eighth of the ageing rate, which is under 2 % a day. */
+#define MOST_FOLLOWED (1792 * AIR_ONE)
+#define FORGETTING_SHIFT 3
 
 ENOSE_APART void enose_clean_air_zero(enose_clean_air_t *air, const enose_glance_t *glance)
 {
@@ -69,23 +73,38 @@ static int16_t depart(const enose_clean_air_t *air, const enose_sliding_t *slidi
     return common;
 }
 
-/* Weather moves the channels together within hours. Anything else is ageing, which takes days, or gas. */
-static int32_t limited_step(const enose_sliding_t *sliding, uint8_t c, int16_t response, int16_t common)
+/* How far to follow the common move, which is also counted. */
+static int32_t common_step(enose_clean_air_t *air, const enose_sliding_t *sliding, int16_t common, bool cleaner)
 {
     const enose_sliding_settings_t *settings = enose_sliding_settings(sliding);
-    const uint8_t *channel = enose_sliding_channel(sliding, c);
-    const int16_t ageing = enose_clamp((response - weather_part(common, channel)) * FOLLOW_ONE, settings->ageing_rate);
-    const int16_t weather = enose_clamp(enose_times(common, FOLLOW_ONE), settings->weather_rate);
-    return weather_part(weather, channel) + ageing;
+    const int32_t room = MOST_FOLLOWED - air->followed;
+    int32_t step = enose_times(common, FOLLOW_ONE);
+
+    if (!cleaner) {
+        step = enose_clamp(step < room ? step : room, settings->weather_rate);
+    }
+    enose_add(&air->followed, step - (settings->ageing_rate >> FORGETTING_SHIFT));
+    if (air->followed < 0) {
+        air->followed = 0;
+    }
+    return step;
 }
 
+/* Weather moves the channels together within hours. Anything else is ageing, which takes days, or gas. */
 static void follow(enose_clean_air_t *air, const enose_sliding_t *sliding, const enose_glance_t *glance,
                    int16_t common, bool cleaner)
 {
-    for (uint8_t c = 0; c < ENOSE_CHANNELS; c++) {
-        const int16_t response = glance->responses[c];
-        const int32_t step = cleaner ? enose_times(response, FOLLOW_ONE) : limited_step(sliding, c, response, common);
+    const enose_sliding_settings_t *settings = enose_sliding_settings(sliding);
+    const int16_t weather = (int16_t)common_step(air, sliding, common, cleaner); /* it fits unless `cleaner` */
 
+    for (uint8_t c = 0; c < ENOSE_CHANNELS; c++) {
+        const uint8_t *channel = enose_sliding_channel(sliding, c);
+        int32_t step = enose_times(glance->responses[c], FOLLOW_ONE);
+
+        if (!cleaner) {
+            step = enose_clamp(step - weather_part(common, channel) * FOLLOW_ONE, settings->ageing_rate);
+            step += weather_part(weather, channel);
+        }
         enose_add(&air->levels[c], step);
     }
 }
@@ -143,9 +162,12 @@ static bool is_vouched_for(enose_clean_air_t *air, int16_t common)
     return true;
 }
 
-static ENOSE_IN_PLACE bool is_cleaner(const enose_sliding_settings_t *settings, int16_t common)
+/* Whatever has been followed towards gas may go again at once. */
+static ENOSE_IN_PLACE bool is_cleaner(const enose_clean_air_t *air, const enose_sliding_settings_t *settings,
+                                      int16_t common)
 {
-    return common >= -settings->most_cleaner && common < -settings->cleaner;
+    return common < -settings->cleaner &&
+           common + (int16_t)enose_shift_down_from(&air->followed, ENOSE_AIR_BITS) >= -settings->most_cleaner;
 }
 
 static ENOSE_IN_PLACE bool is_within(const enose_clean_air_t *air, const enose_sliding_settings_t *settings,
@@ -160,7 +182,7 @@ bool enose_clean_air_look(const enose_clean_air_t *air, const enose_sliding_t *s
 {
     const enose_sliding_settings_t *settings = enose_sliding_settings(sliding);
 
-    return is_cleaner(settings, depart(air, sliding, glance, weather_limit)) || is_within(air, settings, glance);
+    return is_cleaner(air, settings, depart(air, sliding, glance, weather_limit)) || is_within(air, settings, glance);
 }
 #endif
 
@@ -179,7 +201,7 @@ void enose_clean_air_observe(enose_clean_air_t *air, const enose_sliding_t *slid
     } else {
         air->lasting = 0;
     }
-    const bool cleaner = is_cleaner(settings, common);
+    const bool cleaner = is_cleaner(air, settings, common);
     const bool near = cleaner || is_within(air, settings, glance);
     const bool quiet = !is_vouched_for(air, common) && near;
     /* One reading alone changes nothing, so that a glitch neither raises the alarm nor drops it. */

@@ -19,6 +19,7 @@ enum {
 typedef struct {
     int32_t levels[ENOSE_CHANNELS]; /* times 4096 */
     int32_t lasting;                /* the excess in 16ths, averaged over about a thousand readings of gas */
+    int32_t followed;               /* how far they have gone together towards gas, since they were cleanest */
     int16_t vouched;                /* half the peak of the common move since an onset was named, or 0 */
     uint8_t standing;               /* one of ENOSE_AIR_ */
     uint8_t doubts;                 /* readings in a row that disagree with `gas` */

@@ -70,6 +70,7 @@ enose_motion_t enose_readings_observe(enose_readings_t *readings, const enose_sl
 {
     if (readings->zeroing) {
         enose_clean_air_zero(&readings->air, glance);
+        readings->air.followed = 0;
         readings->zeroing = false;
     }
 #if ENOSE_WITH_WEATHER
@@ -106,8 +107,11 @@ void enose_readings_name(const enose_readings_t *readings, enose_motion_t motion
     bool is_new = !motion.steady && best != readings->label;
     if (readings->told >= 0) {
         const bool keeps_name = enose_standing_keeps_name(&readings->standing);
-        is_new = is_new || (best != readings->told && (motion.faint || keeps_name));
-        naming->known = naming->known || keeps_name;
+        if (best != readings->told) {
+            is_new = is_new || motion.faint || keeps_name;
+        } else if (keeps_name) {
+            naming->known = true;
+        }
     }
     if (is_new) {
         enose_naming_refuse(&heads->naming, naming);

@@ -20,6 +20,9 @@ _CONFIRM = 2
 _MOST_DEVIATION = 4095
 # `_lasting` is the excess in 16ths, averaged over about a thousand readings of gas.
 _LASTING_BITS, _LASTING_SHIFT = 4, 10
+# Weather turns back before it has taken a quarter off the resistance, so a common move that goes on is a leak. What has
+# been followed is forgotten at an eighth of the ageing rate, which is under 2 % a day.
+_MOST_FOLLOWED, _FORGETTING_SHIFT = 1792 << AIR_BITS, 3
 
 
 class CleanAir:
@@ -43,7 +46,7 @@ class CleanAir:
         for c in range(len(self._levels)):
             self._levels[c] = self._sliding.channels[c].air + (unit.air[c] if unit else 0) << AIR_BITS
         self.own, self.gas = bool(unit and unit.own_air), bool(unit and unit.gas)
-        self._doubts = self._lasting = self._vouched = self.excess = 0
+        self._doubts = self._lasting = self._vouched = self._followed = self.excess = 0
         self.standing = CONFIRMED
         if self._days:
             self.standing = WAITING if self.own and self.gas else ADOPTING
@@ -53,9 +56,14 @@ class CleanAir:
         return saturate((self._levels[c] >> AIR_BITS) - self._sliding.channels[c].air)
 
     def zero(self) -> None:
+        self._followed = 0
+        self._take()
+
+    def _take(self) -> None:
         for c in range(len(self._levels)):
             self._levels[c] = self._sliding.levels[c] << AIR_BITS
-        self.standing, self._doubts, self._vouched = CONFIRMED, 0, 0
+        self.standing = CONFIRMED
+        self._doubts = self._vouched = 0
         self.own, self.gas = True, False
 
     def vouch(self) -> None:
@@ -67,12 +75,12 @@ class CleanAir:
         settings = self._sliding.settings
         common = self.depart(settings.weather_limit)
         if self.standing == ADOPTING and (self._is_clean(common) or self._is_like_another_day()):
-            self.zero()
+            self._take()
             common = self.depart(settings.weather_limit)
         # Weather goes on under a long gas. So once that is down to a quarter, any weather may explain the rest.
         if self.gas and self._days and self.excess < self._lasting >> _LASTING_BITS + 2:
             if self._is_clean(self.depart(settings.wide_weather)):
-                self.zero()
+                self._take()
             common = self.depart(settings.weather_limit)
         lead = (self.excess << _LASTING_BITS) - self._lasting
         self._lasting = self._lasting + (lead >> _LASTING_SHIFT) if self.gas else 0
@@ -103,7 +111,9 @@ class CleanAir:
         self._levels[c] += step
 
     def _is_cleaner(self, common: int) -> bool:
-        return -self._sliding.settings.most_cleaner <= common < -self._sliding.settings.cleaner
+        """Whatever has been followed towards gas may go again at once."""
+        settings = self._sliding.settings
+        return -settings.most_cleaner - (self._followed >> AIR_BITS) <= common < -settings.cleaner
 
     def _is_vouched_for(self, common: int) -> bool:
         """Until the common move has fallen by a quarter. `_vouched` is half its peak, or 0."""
@@ -138,7 +148,10 @@ class CleanAir:
     def _follow(self, common: int, cleaner: bool) -> None:
         """Weather moves the channels together within hours. Anything else is ageing, which takes days, or gas."""
         settings, responses = self._sliding.settings, self._sliding.responses
-        weather_step = clamp(common << _FOLLOW_BITS, settings.weather_rate)
+        weather_step = common << _FOLLOW_BITS
+        if not cleaner:
+            weather_step = min(clamp(weather_step, settings.weather_rate), _MOST_FOLLOWED - self._followed)
+        self._followed = max(self._followed + weather_step - (settings.ageing_rate >> _FORGETTING_SHIFT), 0)
         for c in range(len(responses)):
             step = responses[c] << _FOLLOW_BITS
             if not cleaner:

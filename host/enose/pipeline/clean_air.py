@@ -17,6 +17,9 @@ _CONFIRM = 2
 _MOST_DEVIATION = 4095
 # `_lasting` is the excess in 16ths, averaged over about a thousand readings.
 _LASTING_BITS, _LASTING_SHIFT = 4, 10
+# Weather turns back before it has taken a quarter off the resistance, so a common move that goes on is a leak. What has
+# been followed is forgotten at an eighth of the ageing rate, which is under 2 % a day.
+_MOST_FOLLOWED, _FORGETTING_SHIFT = 1792 << AIR_BITS, 3
 
 
 class Departure(NamedTuple):
@@ -38,11 +41,15 @@ class CleanAir:
         self.gate = gate
         self._moving = max(sum(map(abs, gate.directions)), 1)
         self._air = [level << AIR_BITS for level in gate.air]
-        self._doubts = self._lasting = self._vouched = 0
+        self._doubts = self._lasting = self._vouched = self._followed = 0
         self.gas = False
         self.unconfirmed = gate.days is not None
 
     def zero(self, levels: Sequence[int]) -> None:
+        self._followed = 0
+        self._take(levels)
+
+    def _take(self, levels: Sequence[int]) -> None:
         self._air = [level << AIR_BITS for level in levels]
         self.gas = self.unconfirmed = False
         self._doubts = self._vouched = 0
@@ -55,10 +62,10 @@ class CleanAir:
         gate = self.gate
         departure = self.departure(levels, gate.weather_limit)
         if self.unconfirmed and self._adopts(departure):
-            self.zero(levels)
+            self._take(levels)
             departure = self.departure(levels, gate.weather_limit)
         if self.gas and self._has_lifted(levels, departure.excess):
-            self.zero(levels)
+            self._take(levels)
             departure = self.departure(levels, gate.weather_limit)
         lead = (departure.excess << _LASTING_BITS) - self._lasting
         self._lasting = self._lasting + (lead >> _LASTING_SHIFT) if self.gas else 0
@@ -120,12 +127,17 @@ class CleanAir:
         return departure.excess < self.gate.gas_excess or departure.common < -self.gate.cleaner
 
     def _is_cleaner(self, departure: Departure) -> bool:
-        return -self.gate.most_cleaner <= departure.common < -self.gate.cleaner
+        """Whatever has been followed towards gas may go again at once."""
+        most = self.gate.most_cleaner + (self._followed >> AIR_BITS)
+        return -most <= departure.common < -self.gate.cleaner
 
     def _follow(self, departure: Departure) -> None:
         """Weather moves the channels together within hours. Anything else is ageing, which takes days, or gas."""
         gate, common, cleaner = self.gate, departure.common, self._is_cleaner(departure)
-        weather_step = _clamp(common << _FOLLOW_BITS, gate.weather_rate)
+        weather_step = common << _FOLLOW_BITS
+        if not cleaner:
+            weather_step = min(_clamp(weather_step, gate.weather_rate), _MOST_FOLLOWED - self._followed)
+        self._followed = max(self._followed + weather_step - (gate.ageing_rate >> _FORGETTING_SHIFT), 0)
         for c, (response, share) in enumerate(zip(departure.responses, gate.weather, strict=True)):
             if cleaner:
                 self._air[c] += response << _FOLLOW_BITS

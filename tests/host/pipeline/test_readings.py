@@ -145,6 +145,18 @@ def test_weather_under_a_long_gas_gives_it_no_other_name_and_widens_its_range(sl
     assert on_devices == [on_host, on_host]
 
 
+def test_a_move_as_slow_as_weather_alarms_once_it_has_gone_further_and_then_clears(slow_model):
+    """The clean air is let follow ninety times as fast, so that minutes stand for days."""
+    gate = slow_model.readings.window.gate.model_copy(update={"weather_rate": 30_000, "ageing_rate": 3000})
+    window = slow_model.readings.window.model_copy(update={"gate": gate})
+    quick = replace(slow_model, readings=slow_model.readings.model_copy(update={"window": window}))
+    feeds = [quick.feed(play(Scene(1400, humidity=[(10, 0), (1200, 0.4), (1201, 0)]), quick.board, 7))]
+    (outcomes,) = on_host = run_on(quick, feeds, "host")
+    alarmed = [each.at for each in outcomes if isinstance(each, ReadingOutcome) and each.alarm]
+    assert alarmed[0] > 600 and 1200 < alarmed[-1] < 1260
+    assert run_on(quick, feeds, "c") == run_on(quick, feeds, "micropython") == on_host
+
+
 def test_a_gas_that_displaces_a_long_standing_one_is_named(slow_model):
     scene = Scene(2500, {"CO": pulse(20, 2300, PPM), "methane": pulse(2300, 9999, PPM)})
     assert share(read(slow_model, scene)[-100:], "methane") == 1

@@ -62,7 +62,7 @@ class Buffers:
         if isinstance(self.window, SlidingWindow):
             trends = _WORD * (2 + self.window.trend) * channels
             sliding = 2 * _POINTER + _in_words(2 * _HALF + 2) + trends
-            clean_air = _WORD * channels + _WORD + _in_words(_HALF + 4)
+            clean_air = _WORD * channels + 2 * _WORD + _in_words(_HALF + 4)
             alarm_and_answers = _in_words(8 + 2 * _HALF)
             weather = _POINTER + 7 * _WORD + _in_words(4 * _HALF + 6) if self.window.weather else 0
             return heads + sliding + clean_air + alarm_and_answers + weather
