@@ -116,8 +116,8 @@ def test_pins_faults_teaching_and_the_spare_copy(stm32, subtests):
                 f"sysbus WriteWord {NO_CODE:#x} 0xE7FE", f"cpu PC {NO_CODE:#x}", "cpu PerformanceInMips 1"
             )
             assert not of("hello", talk(chip, seconds=1.7))
+            chip.monitor("cpu PerformanceInMips 16")  # or checking the firmware would take another second
             assert of("hello", talk(chip, seconds=0.6) + talk(chip, seconds=0.6), "boot") == [True]
-            chip.monitor("cpu PerformanceInMips 16")
 
         damaged = bytearray(images["firmware.bin"])
         damaged[damaged.index(model.image.data) + len(model.image.data) - 1] ^= 1
