@@ -77,11 +77,10 @@ static int16_t depart(const enose_clean_air_t *air, const enose_sliding_t *slidi
 static int32_t common_step(enose_clean_air_t *air, const enose_sliding_t *sliding, int16_t common, bool cleaner)
 {
     const enose_sliding_settings_t *settings = enose_sliding_settings(sliding);
-    const int32_t room = MOST_FOLLOWED - air->followed;
     int32_t step = enose_times(common, FOLLOW_ONE);
 
     if (!cleaner) {
-        step = enose_clamp(step < room ? step : room, settings->weather_rate);
+        step = common > 0 && air->followed >= MOST_FOLLOWED ? 0 : enose_clamp(step, settings->weather_rate);
     }
     enose_add(&air->followed, step - (settings->ageing_rate >> FORGETTING_SHIFT));
     if (air->followed < 0) {

@@ -150,7 +150,8 @@ class CleanAir:
         settings, responses = self._sliding.settings, self._sliding.responses
         weather_step = common << _FOLLOW_BITS
         if not cleaner:
-            weather_step = min(clamp(weather_step, settings.weather_rate), _MOST_FOLLOWED - self._followed)
+            has_gone_too_far = common > 0 and self._followed >= _MOST_FOLLOWED
+            weather_step = 0 if has_gone_too_far else clamp(weather_step, settings.weather_rate)
         self._followed = max(self._followed + weather_step - (settings.ageing_rate >> _FORGETTING_SHIFT), 0)
         for c in range(len(responses)):
             step = responses[c] << _FOLLOW_BITS

@@ -136,7 +136,8 @@ class CleanAir:
         gate, common, cleaner = self.gate, departure.common, self._is_cleaner(departure)
         weather_step = common << _FOLLOW_BITS
         if not cleaner:
-            weather_step = min(_clamp(weather_step, gate.weather_rate), _MOST_FOLLOWED - self._followed)
+            has_gone_too_far = common > 0 and self._followed >= _MOST_FOLLOWED
+            weather_step = 0 if has_gone_too_far else _clamp(weather_step, gate.weather_rate)
         self._followed = max(self._followed + weather_step - (gate.ageing_rate >> _FORGETTING_SHIFT), 0)
         for c, (response, share) in enumerate(zip(departure.responses, gate.weather, strict=True)):
             if cleaner:
