@@ -75,8 +75,9 @@ def gases() -> None:
             print(
                 f"    rise and fall too: {shares([([r for r in some if r.alarm], gas) for some, gas in runs])}"
             )
-        runs = [(readings(model, Scene(30, {gas: [(0, PPM)]}), unit)[5:], gas) for gas, unit in cases]
-        print(f"  at a new unit's first power-on: {shares(runs)}")
+        for ppm in (40, PPM):
+            runs = [(readings(model, Scene(30, {gas: [(0, ppm)]}), unit)[5:], gas) for gas, unit in cases]
+            print(f"  {ppm} ppm at a new unit's first power-on: {shares(runs)}")
         for after_s in (4, 30):
             runs = []
             for (first, unit), (second, _) in zip(cases, cases[len(UNITS) :] + cases, strict=False):

@@ -7,6 +7,9 @@
 
 #if ENOSE_WITH_SLIDING
 
+/* The training data's clean air is off by about the alarm level, which spoils the shape of a response under this many
+ * times that. */
+#define CLEAR_OF_A_GUESS 4
 /* About 0.4 %. */
 #define AIR_ONE (1 << ENOSE_AIR_BITS)
 #define WORTH_STORING 24
@@ -78,7 +81,11 @@ enose_motion_t enose_readings_observe(enose_readings_t *readings, const enose_sl
 #else
     enose_clean_air_observe(&readings->air, sliding, glance);
 #endif
-    const enose_motion_t motion = enose_sliding_motion(sliding, glance);
+    enose_motion_t motion = enose_sliding_motion(sliding, glance);
+    if (ENOSE_DAYS && !readings->air.own &&
+        glance->excess < CLEAR_OF_A_GUESS * enose_sliding_settings(sliding)->gas_excess) {
+        motion.steady = false; /* so it gets no new name */
+    }
     /* A model of continuous air sees one gas turn into another, and has no measure of what is steady. */
     if (enose_sliding_settings(sliding)->steady_share) {
         enose_standing_read(&readings->standing, readings->air.gas, motion.pace);

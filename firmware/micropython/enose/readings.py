@@ -10,6 +10,9 @@ from enose.sliding import Sliding
 from enose.standing import Standing
 from enose.unit import Unit
 
+# The training data's clean air is off by about the alarm level, which spoils the shape of a response under this many
+# times that.
+_CLEAR_OF_A_GUESS = 4
 _WORTH_STORING = 24  # about 0.4 %
 _NO_CLASS = 255
 
@@ -140,7 +143,9 @@ class Readings:
         naming = self.reading.naming
         self.sliding.give(self.heads)
         self.heads.finish_stage(self.air.standing != CONFIRMED, naming, unit.lessons)
-        is_new = not self.sliding.steady and naming.best != self._label
+        is_guess = self.air.standing != CONFIRMED and not self.air.own
+        is_weak_guess = is_guess and self.air.excess < _CLEAR_OF_A_GUESS * self._settings.gas_excess
+        is_new = (is_weak_guess or not self.sliding.steady) and naming.best != self._label
         if self.told >= 0 and self._settings.gated:
             is_faint, keeps_name = self.air.excess < self._settings.gas_excess, self._standing.keeps_name()
             is_new = is_new or (naming.best != self.told and (is_faint or keeps_name))

@@ -31,6 +31,9 @@ from enose.pipeline.window import Opening
 _ONSET, _WINDOW_END, _ANSWER, _READING, _LESSON = range(5)
 # With no onsets answers are rare, so one reading in this many is a sign of whether the unit is stale.
 _READINGS_A_SIGN = 30
+# The training data's clean air is off by about the alarm level, which spoils the shape of a response under this many
+# times that.
+_CLEAR_OF_A_GUESS = 4
 
 
 @dataclass(eq=False)
@@ -186,8 +189,10 @@ class Timeline:
         traced, _ = findings.name(place, row, self._unit)
         outcome = traced.outcome
         told = UNKNOWN if self._teller.told is None else self._teller.told
-        is_new = not glances.steady[k] and outcome.best != self._teller.label
-        is_faint = glances.excess[k] < glanced.window.gate.gas_excess
+        excess, gas_excess = glances.excess[k], glanced.window.gate.gas_excess
+        is_faint = excess < gas_excess
+        is_weak_guess = glances.unconfirmed[k] and excess < _CLEAR_OF_A_GUESS * gas_excess
+        is_new = (is_weak_guess or not glances.steady[k]) and outcome.best != self._teller.label
         if told != UNKNOWN and glanced.window.gated:
             is_new = is_new or (outcome.best != told and (is_faint or self._standing.keeps_name))
             if self._standing.keeps_name:

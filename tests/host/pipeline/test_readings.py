@@ -8,7 +8,7 @@ import pytest
 from benchmarks.field import DISTURBANCES
 from enose.board import load_board
 from enose.board.circuit import codes_of, ohms_of
-from enose.pipeline.outcome import ReadingOutcome
+from enose.pipeline.outcome import UNKNOWN, ReadingOutcome
 from enose.prediction import run_on
 from enose.simulator import GASES, Scene, play, pulse, simulate
 from enose.training import TrainOptions, fit_recordings
@@ -65,6 +65,18 @@ def test_a_slow_leak_alarms_before_half_way_and_is_named(model, gas, minutes):
 def test_gas_at_power_on_is_named(model, gas):
     readings = read(model, Scene(30, {gas: [(0, PPM)]}))[5:]
     assert all(each.alarm for each in readings) and share(readings, gas) >= 0.9
+
+
+def test_a_unit_that_has_never_had_clean_air_seldom_misnames_a_weak_gas(model):
+    cases = [(gas, 100 + 10 * unit + k) for k, gas in enumerate(GASES) for unit in range(15)]
+    feeds = [model.feed(play(Scene(5, {gas: [(0, 40)]}), BOARD, unit)) for gas, unit in cases]
+    on_host = run_on(model, feeds, "host")
+    last = [
+        (outcomes[-1], model.classes.index(gas)) for outcomes, (gas, _) in zip(on_host, cases, strict=True)
+    ]
+    mistaken = [each for each, truth in last if each.best not in (None, truth)]
+    assert len(mistaken) >= 5 and sum(each.label != UNKNOWN for each in mistaken) <= 1
+    assert run_on(model, feeds, "c") == run_on(model, feeds, "micropython") == on_host
 
 
 @each_gas
