@@ -69,10 +69,14 @@ class Findings:
         *point, strength = self._places[k]
         return Sight(tuple(point), strength, self._exponents[-1][k] if self._exponents else ())
 
-    def recognised_at(self, k: int, opening: Opening) -> int | None:
-        """The row at which the trained model knows the gas, whatever the unit has been taught."""
-        rows = self._names.rows_to_name(k)
-        return opening.onset + rows if rows is not None and rows <= opening.rows else None
+    def recognised_rows(self, openings: Sequence[tuple[int, Opening]]) -> list[int]:
+        """Those at which the trained model knows an opening's gas, whatever the unit has been taught."""
+        found = []
+        for k, opening in openings:
+            rows = self._names.rows_to_name(k)
+            if rows is not None and rows <= opening.rows:
+                found.append(opening.onset + rows)
+        return found
 
     def name(self, k: int, onset: int, unit: Unit) -> tuple[Traced, int]:
         """The answer and its stage. Once a name has been overruled, only a whole window is trusted."""

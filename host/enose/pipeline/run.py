@@ -31,7 +31,8 @@ class Pipeline:
         openings: list[list[tuple[int, Opening]]] = [[] for _ in feeds]
         for k, opening in enumerate(cut.openings):
             openings[opening.feed].append((k, opening))
-        runs, every = [], self._glanced(feeds, cut, findings)
+        named_rows = [findings.recognised_rows(own) for own in openings]
+        runs, every = [], self._glanced(feeds, cut, named_rows)
         for feed, own, glanced, faults in zip(feeds, openings, every, cut.faults, strict=True):
             run = Timeline(unit, findings, glanced, self.binding.levels, self.classes).play(feed, own)
             run.answers += map(Traced, faults.reports() if faults else [])
@@ -39,14 +40,12 @@ class Pipeline:
             runs.append(run)
         return runs
 
-    def _glanced(self, feeds: Sequence[Feed], cut: Cut, onsets: Findings) -> Sequence[Glanced | None]:
+    def _glanced(
+        self, feeds: Sequence[Feed], cut: Cut, named_rows: Sequence[Sequence[int]]
+    ) -> Sequence[Glanced | None]:
         if self.watch is None or not feeds:
             return [None] * len(feeds)
         window, every = self.watch.window, [faults for faults in cut.faults if faults]
-        named_rows: list[list[int]] = [[] for _ in feeds]
-        for k, opening in enumerate(cut.openings):
-            if (row := onsets.recognised_at(k, opening)) is not None:
-                named_rows[opening.feed].append(row)
         glances = [
             window.glance(feed, self.binding, faults, rows)
             for feed, faults, rows in zip(feeds, every, named_rows, strict=True)

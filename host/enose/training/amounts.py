@@ -66,9 +66,12 @@ def fit_amounts(problem: Problem, view: View, notes: list[str], small: bool) -> 
         return None
     checked = not small and any(each.is_fragile for each in fits) and 2 * len(fits) <= _MOST_OUTPUTS
     tolerances = np.rint(tuning.TOLERANCE_OVER_BOUND * _spreads([each.gaps for each in fits])).astype(int)
-    # Where the lines disagree the range is a wide one, so those errors need no room in the narrow one.
-    agree = [each.gaps <= own[:, None] for each, own in zip(fits, tolerances.T, strict=True)]
-    spreads = _spreads([each.errors * (own | (not checked)) for each, own in zip(fits, agree, strict=True)])
+    errors = [each.errors for each in fits]
+    if checked:
+        # Where the lines disagree the range is a wide one, so those errors need no room in the narrow one.
+        agree = [each.gaps <= own[:, None] for each, own in zip(fits, tolerances.T, strict=True)]
+        errors = [np.where(agreed, own, 0) for agreed, own in zip(agree, errors, strict=True)]
+    spreads = _spreads(errors)
     stages = []
     for stage in range(len(view.probes)):
         lines = [each.lines[stage] for each in fits] + [each.sturdy_lines[stage] for each in fits if checked]
