@@ -75,7 +75,7 @@ def read_sheet(path: str, lines: list[str], options: ReadOptions) -> Sheet:
     sheet.decimal = options.decimal or _decimal_mark(sheet)
     _parse(sheet, typed)
     _sort_rows(sheet, header)
-    drop_totals(sheet)
+    drop_totals(sheet, options.skip_bad_rows)
     if arrivals:
         sheet.append(ARRIVALS, "", np.array(arrivals, object)[sheet.rows])
     return sheet

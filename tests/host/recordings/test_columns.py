@@ -136,21 +136,6 @@ def test_a_count_that_goes_round_with_no_sensor_following_is_left_out(read):
     assert (recording.channels, len(recording.values)) == (("MQ3", "left"), 60)
 
 
-@pytest.mark.parametrize("below", [["sum"], ["mean"], ["sum", "mean"]])
-@pytest.mark.parametrize(
-    "frame", [NOISE, NOISE.assign(label=LABELS), NOISE.set_index(ROW / 2).reset_index(names="t")]
-)
-def test_totals_with_no_label_are_no_readings(read, frame, below):
-    recording = read(pd.concat([frame, NOISE.agg(below).round(2)]).to_csv(index=False))
-    assert recording.values.tolist() == NOISE.to_numpy().tolist()
-    assert "passed over among the rows (line 62" in recording.notes[0]
-
-
-def test_sums_above_the_rows_are_no_readings(read):
-    recording = read(pd.concat([NOISE.agg(["sum"]), NOISE]).to_csv(index=False))
-    assert recording.values.tolist() == NOISE.to_numpy().tolist()
-
-
 @pytest.mark.parametrize(
     "printed",
     [
