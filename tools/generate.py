@@ -7,7 +7,7 @@ from pathlib import Path
 import jinja2
 
 from enose.model.image import layout
-from enose.model.image.declaration import Array, Record, Section
+from enose.model.image.declaration import INDEX, Array, Number, Record, Section
 
 ROOT = Path(__file__).resolve().parents[1]
 TEMPLATES = {
@@ -20,7 +20,8 @@ TEMPLATES = {
 
 
 def records() -> list[Record]:
-    found = list(layout.OPENING)
+    """Those of the sections."""
+    found = []
     for section in layout.SECTIONS:
         items = (section.record, *(array.item for array in section.arrays))
         found += [item for item in items if isinstance(item, Record)]
@@ -34,6 +35,13 @@ def offsets(section: Section) -> list[tuple[str, int, tuple[Array, ...]]]:
         (f"{array.name}_at", record_bytes, section.arrays[:k]) for k, array in enumerate(section.arrays)
     ]
     return [*places, ("end", record_bytes, section.arrays)] if section.each_stage else places
+
+
+def c_size(item: Number | Record) -> str:
+    """As C has it, where records and indices may be narrowed."""
+    if isinstance(item, Record):
+        return f"ENOSE_SIZEOF_{item.name.upper()}"
+    return "ENOSE_SIZEOF_INDEX" if item is INDEX else str(item.size)
 
 
 def counts_of(arrays: tuple[Array, ...]) -> list[str]:
@@ -50,7 +58,9 @@ def generated() -> dict[str, str]:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.globals.update(layout=layout, records=records(), offsets=offsets, counts_of=counts_of)
+    environment.globals.update(
+        layout=layout, records=records(), offsets=offsets, c_size=c_size, counts_of=counts_of
+    )
     return {path: environment.get_template(template).render() for path, template in TEMPLATES.items()}
 
 

@@ -12,9 +12,6 @@ uint8_t obey(void)
 {
     switch (record[0]) {
     case RESET:
-        if (!pipeline.image.data) {
-            enose_pipeline_init(&pipeline, enose_model);
-        }
         enose_pipeline_start(&pipeline, NULL);
         return WAS_OTHER;
     case AMOUNT:

@@ -10,9 +10,9 @@ static ENOSE_APART bool reaches(int32_t value, int32_t level, bool alarm)
     return value >= (alarm ? level - enose_shift_down(level, 3) : level);
 }
 
-bool enose_alarm_levels_is_over(const enose_image_t *image, const enose_answer_t *named, bool alarm)
+bool enose_alarm_levels_is_over(const enose_answer_t *named, bool alarm)
 {
-    const uint8_t *levels = enose_image_find(image, 0, ENOSE_TAG_ALARM_LEVELS) + ENOSE_ALARM_LEVELS_AMOUNTS_AT;
+    const uint8_t *levels = enose_model + ENOSE_PLACE_OF_ALARM_LEVELS + ENOSE_ALARM_LEVELS_AMOUNTS_AT;
 
     for (uint8_t k = 0; k < named->gases; k++) {
         const enose_amount_t *amount = &named->amounts[k];
@@ -24,15 +24,15 @@ bool enose_alarm_levels_is_over(const enose_image_t *image, const enose_answer_t
     return named->gases == 0;
 }
 
-void enose_alarm_levels_read(enose_level_alarm_t *alarm, const enose_image_t *image, const enose_answer_t *naming,
-                             bool known, int32_t excess, bool steady)
+void enose_alarm_levels_read(enose_level_alarm_t *alarm, const enose_answer_t *naming, bool known, int32_t excess,
+                             bool steady)
 {
     bool over;
 
     if (naming->stale || excess >= ENOSE_ALARM_LEVELS_OVER_EXCESS) { /* a stale unit cannot tell how much there is */
         over = true;
     } else if (known) {
-        over = enose_alarm_levels_is_over(image, naming, alarm->on);
+        over = enose_alarm_levels_is_over(naming, alarm->on);
     } else {
         over = (steady || alarm->on) && reaches(excess, ENOSE_ALARM_LEVELS_STRONG_EXCESS, alarm->on);
     }

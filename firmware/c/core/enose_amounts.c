@@ -9,19 +9,15 @@
 /* Other sensors, or ones that have drifted, may be an octave off until they are told an amount. */
 #define UNCORRECTED_SPREAD (1 << ENOSE_POWER_BITS)
 
-static uint8_t count_quantities(const enose_measuring_t *measuring)
+/* `section` is NULL for a window that gives no amounts. */
+static uint8_t count_quantities(const uint8_t *section)
 {
-    return measuring->section ? enose_amounts_count_of(measuring->section) : 0;
+    return section ? enose_amounts_count_of(section) : 0;
 }
 
-static uint8_t first_sturdy(const enose_measuring_t *measuring)
+static const uint8_t *quantity_at(const uint8_t *section, uint8_t k)
 {
-    return enose_amounts_first_sturdy_of(measuring->section);
-}
-
-static const uint8_t *quantity_at(const enose_measuring_t *measuring, uint8_t k)
-{
-    return measuring->section + ENOSE_AMOUNTS_QUANTITIES_AT + (size_t)k * ENOSE_SIZEOF_QUANTITY;
+    return section + ENOSE_AMOUNTS_QUANTITIES_AT + (size_t)k * ENOSE_SIZEOF_QUANTITY;
 }
 
 static ENOSE_ONE_COPY void set_exponents(int16_t *exponents, const int32_t *sums, uint8_t count)
@@ -31,29 +27,32 @@ static ENOSE_ONE_COPY void set_exponents(int16_t *exponents, const int32_t *sums
     }
 }
 
-ENOSE_ONE_COPY void enose_amounts_estimate(enose_measuring_t *measuring, uint8_t stage, const int16_t *x)
+void enose_amounts_estimate(const enose_scorer_t *scorer, uint8_t stage)
 {
+    const uint8_t *maps = ENOSE_SECTION(scorer->sections, amount_maps);
+    int16_t *exponents = enose_amounts_exponents(scorer);
     int32_t sums[ENOSE_QUANTITIES];
 
-    if (!measuring->section || measuring->stage == stage) {
+    if (!maps) {
         return;
     }
-    const uint8_t count = enose_linear_map_apply(enose_linear_map_after(measuring->maps, stage), x, INT16_MAX, sums);
-    set_exponents(measuring->exponents, sums, count); /* the trees read these too */
-    enose_trees_add(measuring->trees, 0, x, sums);
-    set_exponents(measuring->exponents, sums, count);
-    measuring->stage = stage;
+    const uint8_t count = enose_linear_map_apply(enose_linear_map_after(maps, stage), scorer->x, INT16_MAX, sums);
+    set_exponents(exponents, sums, count); /* the trees read these too */
+    enose_trees_add(ENOSE_SECTION(scorer->sections, amount_trees), 0, scorer->x, sums);
+    set_exponents(exponents, sums, count);
 }
 
 /* Chooses between a quantity's two exponents, and sets how far its range reaches. */
-static int16_t choose(const enose_measuring_t *measuring, const enose_leeway_t *leeway, uint8_t k, int32_t *spread)
+static int16_t choose(const uint8_t *section, const int16_t *exponents, const enose_leeway_t *leeway, uint8_t k,
+                      int32_t *spread)
 {
-    const uint8_t count = count_quantities(measuring), sturdy_k = (uint8_t)(first_sturdy(measuring) + k);
-    const size_t stage_at = (size_t)measuring->stage * (uint8_t)(first_sturdy(measuring) + count);
-    const uint8_t *spreads = measuring->section + ENOSE_AMOUNTS_SPREADS_AT(count) + stage_at * sizeof(int16_t);
-    const uint16_t moving = (uint16_t)(leeway->pace * enose_amounts_pace_spread_of(measuring->section));
+    const uint8_t count = enose_amounts_count_of(section), first_sturdy = enose_amounts_first_sturdy_of(section);
+    const uint8_t sturdy_k = (uint8_t)(first_sturdy + k);
+    const size_t stage_at = (size_t)leeway->stage * (uint8_t)(first_sturdy + count);
+    const uint8_t *spreads = section + ENOSE_AMOUNTS_SPREADS_AT(count) + stage_at * sizeof(int16_t);
+    const uint16_t moving = (uint16_t)(leeway->pace * enose_amounts_pace_spread_of(section));
     const uint16_t trained = enose_flash_word(spreads, k), tolerance = enose_flash_word(spreads, sturdy_k);
-    const int16_t fine = measuring->exponents[k], sturdy = measuring->exponents[sturdy_k];
+    const int16_t fine = exponents[k], sturdy = exponents[sturdy_k];
     const uint16_t gap = (uint16_t)(fine > sturdy ? (uint16_t)fine - (uint16_t)sturdy : (uint16_t)sturdy - (uint16_t)fine);
     uint16_t drifted = 0;
 
@@ -84,15 +83,17 @@ static void set_range(int32_t exponent, int32_t spread, enose_amount_t *amount)
     amount->high = enose_power(exponent + spread);
 }
 
-void enose_amounts_give(const enose_measuring_t *measuring, const enose_leeway_t *leeway, enose_answer_t *answer)
+void enose_amounts_give(const enose_scorer_t *scorer, const enose_leeway_t *leeway, enose_answer_t *answer)
 {
-    for (uint8_t k = 0; k < count_quantities(measuring); k++) {
-        const uint8_t *quantity = quantity_at(measuring, k);
+    const uint8_t *section = ENOSE_SECTION(scorer->sections, amounts);
+
+    for (uint8_t k = 0; k < count_quantities(section); k++) {
+        const uint8_t *quantity = quantity_at(section, k);
 
         if (enose_quantity_label_of(quantity) == answer->best) {
             enose_amount_t *amount = &answer->amounts[ENOSE_GASES > 1 ? answer->gases : 0];
             int32_t spread;
-            const int16_t own = choose(measuring, leeway, k, &spread);
+            const int16_t own = choose(section, enose_amounts_exponents(scorer), leeway, k, &spread);
 
             amount->gas = enose_quantity_gas_of(quantity);
             set_range((int32_t)own + leeway->correction, spread, amount);
@@ -102,13 +103,15 @@ void enose_amounts_give(const enose_measuring_t *measuring, const enose_leeway_t
     }
 }
 
-ENOSE_ONE_COPY int16_t enose_amounts_own_exponent(const enose_measuring_t *measuring, uint8_t label)
+ENOSE_ONE_COPY int16_t enose_amounts_own_exponent(const enose_sections_t *sections, uint8_t label)
 {
-    for (uint8_t k = 0; k < count_quantities(measuring); k++) {
-        const uint8_t *quantity = quantity_at(measuring, k);
+    const uint8_t *section = ENOSE_SECTION(sections, amounts);
+
+    for (uint8_t k = 0; k < count_quantities(section); k++) {
+        const uint8_t *quantity = quantity_at(section, k);
 
         if (enose_quantity_label_of(quantity) == label && enose_quantity_gas_of(quantity) == label) {
-            return first_sturdy(measuring) + k;
+            return enose_amounts_first_sturdy_of(section) + k;
         }
     }
     return -1;

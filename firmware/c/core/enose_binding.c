@@ -2,9 +2,9 @@
 
 #if ENOSE_WITH_BINDING
 
-ENOSE_APART const uint8_t *enose_binding_wire(const enose_wiring_t *wiring, uint8_t channel)
+ENOSE_APART const uint8_t *enose_binding_wire(uint8_t channel)
 {
-    return wiring->wires + (size_t)channel * ENOSE_SIZEOF_WIRE;
+    return enose_model + ENOSE_PLACE_OF_BINDING + ENOSE_BINDING_WIRES_AT + (size_t)channel * ENOSE_SIZEOF_WIRE;
 }
 
 #endif

@@ -38,7 +38,7 @@ static int32_t weather_part(int16_t common, const uint8_t *channel)
 }
 
 /* Sets the responses. Returns how far the channels have gone together, the way that gas moves them. */
-static int16_t respond(const enose_clean_air_t *air, const enose_sliding_t *sliding, enose_glance_t *glance)
+static int16_t respond(const enose_clean_air_t *air, enose_glance_t *glance)
 {
     int32_t forward = 0;
     uint8_t moving = 0;
@@ -46,7 +46,7 @@ static int16_t respond(const enose_clean_air_t *air, const enose_sliding_t *slid
     for (uint8_t c = 0; c < ENOSE_CHANNELS; c++) {
         const int16_t response = enose_above(&glance->levels[c], &air->levels[c], ENOSE_AIR_BITS);
         glance->responses[c] = response;
-        const uint8_t *channel = enose_sliding_channel(sliding, c);
+        const uint8_t *channel = enose_sliding_channel(c);
         const int8_t direction = enose_level_direction_of(channel);
         if (direction) {
             enose_add_product(&forward, response, direction, 0);
@@ -57,14 +57,13 @@ static int16_t respond(const enose_clean_air_t *air, const enose_sliding_t *slid
 }
 
 /* Sets the responses and the excess. Returns the channels' common move. */
-static int16_t depart(const enose_clean_air_t *air, const enose_sliding_t *sliding, enose_glance_t *glance,
-                      int16_t weather_limit)
+static int16_t depart(const enose_clean_air_t *air, enose_glance_t *glance, int16_t weather_limit)
 {
-    const int16_t common = respond(air, sliding, glance), weather = enose_clamp(common, weather_limit);
+    const int16_t common = respond(air, glance), weather = enose_clamp(common, weather_limit);
     int32_t excess = 0;
 
     for (uint8_t c = 0; c < ENOSE_CHANNELS; c++) {
-        const uint8_t *channel = enose_sliding_channel(sliding, c);
+        const uint8_t *channel = enose_sliding_channel(c);
         if (enose_sliding_is_watched(channel)) {
             excess += enose_abs(glance->responses[c] - weather_part(weather, channel));
         }
@@ -74,9 +73,9 @@ static int16_t depart(const enose_clean_air_t *air, const enose_sliding_t *slidi
 }
 
 /* How far to follow the common move, which is also counted. */
-static int32_t common_step(enose_clean_air_t *air, const enose_sliding_t *sliding, int16_t common, bool cleaner)
+static int32_t common_step(enose_clean_air_t *air, int16_t common, bool cleaner)
 {
-    const enose_sliding_settings_t *settings = enose_sliding_settings(sliding);
+    const enose_sliding_settings_t *settings = enose_sliding_settings();
     int32_t step = enose_times(common, FOLLOW_ONE);
 
     if (!cleaner) {
@@ -90,14 +89,13 @@ static int32_t common_step(enose_clean_air_t *air, const enose_sliding_t *slidin
 }
 
 /* Weather moves the channels together within hours. Anything else is ageing, which takes days, or gas. */
-static void follow(enose_clean_air_t *air, const enose_sliding_t *sliding, const enose_glance_t *glance,
-                   int16_t common, bool cleaner)
+static void follow(enose_clean_air_t *air, const enose_glance_t *glance, int16_t common, bool cleaner)
 {
-    const enose_sliding_settings_t *settings = enose_sliding_settings(sliding);
-    const int16_t weather = (int16_t)common_step(air, sliding, common, cleaner); /* it fits unless `cleaner` */
+    const enose_sliding_settings_t *settings = enose_sliding_settings();
+    const int16_t weather = (int16_t)common_step(air, common, cleaner); /* it fits unless `cleaner` */
 
     for (uint8_t c = 0; c < ENOSE_CHANNELS; c++) {
-        const uint8_t *channel = enose_sliding_channel(sliding, c);
+        const uint8_t *channel = enose_sliding_channel(c);
         int32_t step = enose_times(glance->responses[c], FOLLOW_ONE);
 
         if (!cleaner) {
@@ -109,21 +107,22 @@ static void follow(enose_clean_air_t *air, const enose_sliding_t *sliding, const
 }
 
 #if ENOSE_DAYS
-static ENOSE_APART bool is_clean(const enose_sliding_t *sliding, const enose_glance_t *glance, int16_t common)
+static ENOSE_APART bool is_clean(const enose_glance_t *glance, int16_t common)
 {
-    const enose_sliding_settings_t *settings = enose_sliding_settings(sliding);
+    const enose_sliding_settings_t *settings = enose_sliding_settings();
 
     return glance->excess < settings->gas_excess || common < -settings->cleaner;
 }
 
 /* Whether this could be the clean air of another day. Gas must fall well within that before it is. */
-static bool is_another_day(const enose_sliding_t *sliding, const enose_glance_t *glance, bool gas)
+static bool is_another_day(const enose_glance_t *glance, bool gas)
 {
-    const int32_t limit = enose_sliding_settings(sliding)->adopt_distance;
+    const int32_t limit = enose_sliding_settings()->adopt_distance;
     int32_t *const deviations = glance->deviations;
     int32_t distance = 0;
 
-    const uint8_t count = enose_linear_map_apply(sliding->days, glance->responses, MOST_DEVIATION, deviations);
+    const uint8_t *days = enose_model + ENOSE_PLACE_OF_DAYS_MAP;
+    const uint8_t count = enose_linear_map_apply(days, glance->responses, MOST_DEVIATION, deviations);
     for (uint8_t k = 0; k < count; k++) {
         enose_add_product(&distance, (int16_t)deviations[k], (int16_t)deviations[k], 0);
     }
@@ -131,18 +130,18 @@ static bool is_another_day(const enose_sliding_t *sliding, const enose_glance_t 
 }
 
 /* Whether to take the levels as clean air. It leaves the glance's excess undefined. */
-static bool adopts(const enose_clean_air_t *air, const enose_sliding_t *sliding, enose_glance_t *glance)
+static bool adopts(const enose_clean_air_t *air, enose_glance_t *glance)
 {
-    const enose_sliding_settings_t *settings = enose_sliding_settings(sliding);
-    const int16_t common = depart(air, sliding, glance, settings->weather_limit);
+    const enose_sliding_settings_t *settings = enose_sliding_settings();
+    const int16_t common = depart(air, glance, settings->weather_limit);
 
     if (air->standing == ENOSE_AIR_ADOPTING &&
-        (is_clean(sliding, glance, common) || is_another_day(sliding, glance, air->gas))) {
+        (is_clean(glance, common) || is_another_day(glance, air->gas))) {
         return true;
     }
     /* Weather goes on under a long gas. So once that is down to a quarter, any weather may explain the rest. */
     return air->gas && glance->excess < enose_shift_down_from(&air->lasting, LASTING_BITS + 2) &&
-           is_clean(sliding, glance, depart(air, sliding, glance, settings->wide_weather));
+           is_clean(glance, depart(air, glance, settings->wide_weather));
 }
 #endif
 
@@ -176,25 +175,24 @@ static ENOSE_IN_PLACE bool is_within(const enose_clean_air_t *air, const enose_s
 }
 
 #if ENOSE_WITH_WEATHER
-bool enose_clean_air_look(const enose_clean_air_t *air, const enose_sliding_t *sliding, enose_glance_t *glance,
-                          int16_t weather_limit)
+bool enose_clean_air_look(const enose_clean_air_t *air, enose_glance_t *glance, int16_t weather_limit)
 {
-    const enose_sliding_settings_t *settings = enose_sliding_settings(sliding);
+    const enose_sliding_settings_t *settings = enose_sliding_settings();
 
-    return is_cleaner(air, settings, depart(air, sliding, glance, weather_limit)) || is_within(air, settings, glance);
+    return is_cleaner(air, settings, depart(air, glance, weather_limit)) || is_within(air, settings, glance);
 }
 #endif
 
-void enose_clean_air_observe(enose_clean_air_t *air, const enose_sliding_t *sliding, enose_glance_t *glance)
+void enose_clean_air_observe(enose_clean_air_t *air, enose_glance_t *glance)
 {
-    const enose_sliding_settings_t *settings = enose_sliding_settings(sliding);
+    const enose_sliding_settings_t *settings = enose_sliding_settings();
 
 #if ENOSE_DAYS
-    if (adopts(air, sliding, glance)) {
+    if (adopts(air, glance)) {
         enose_clean_air_zero(air, glance);
     }
 #endif
-    const int16_t common = depart(air, sliding, glance, settings->weather_limit);
+    const int16_t common = depart(air, glance, settings->weather_limit);
     if (air->gas) {
         enose_approach(&air->lasting, glance->excess << LASTING_BITS, LASTING_SHIFT);
     } else {
@@ -210,7 +208,7 @@ void enose_clean_air_observe(enose_clean_air_t *air, const enose_sliding_t *slid
         air->doubts = 0;
     }
     if (quiet && !air->gas) {
-        follow(air, sliding, glance, common, cleaner);
+        follow(air, glance, common, cleaner);
         if (air->standing == ENOSE_AIR_WAITING) {
             air->standing = ENOSE_AIR_ADOPTING;
         }

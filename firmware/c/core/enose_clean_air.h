@@ -30,18 +30,17 @@ typedef struct {
 void enose_clean_air_zero(enose_clean_air_t *air, const enose_glance_t *glance);
 
 /* An onset was named. A weak gas's level may look like weather, but the way that it came does not. */
-static inline void enose_clean_air_vouch(enose_clean_air_t *air, const enose_sliding_t *sliding)
+static inline void enose_clean_air_vouch(enose_clean_air_t *air)
 {
-    air->vouched = enose_sliding_settings(sliding)->cleaner;
+    air->vouched = enose_sliding_settings()->cleaner;
 }
 
 /* Takes one reading's levels, and fills in its responses and its excess. */
-void enose_clean_air_observe(enose_clean_air_t *air, const enose_sliding_t *sliding, enose_glance_t *glance);
+void enose_clean_air_observe(enose_clean_air_t *air, enose_glance_t *glance);
 
 #if ENOSE_WITH_WEATHER
 /* The same, with so much weather allowed, but the clean air stays as it is. Returns whether the levels are near it. */
-bool enose_clean_air_look(const enose_clean_air_t *air, const enose_sliding_t *sliding, enose_glance_t *glance,
-                          int16_t weather_limit);
+bool enose_clean_air_look(const enose_clean_air_t *air, enose_glance_t *glance, int16_t weather_limit);
 #endif
 
 #endif

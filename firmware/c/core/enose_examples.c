@@ -9,27 +9,28 @@
 /* A lesson is disputed if another class is this many times nearer than its own, in squared distance. */
 #define CLEARLY_NEARER 6
 
-uint8_t enose_examples_dimensions(const enose_example_space_t *space)
+uint8_t enose_examples_dimensions(const enose_sections_t *sections)
 {
-    return enose_space_dimensions_of(space->section);
+    return enose_space_dimensions_of(ENOSE_SECTION(sections, space));
 }
 
-static int32_t reach_of(const enose_example_space_t *space)
+static int32_t reach_of(const enose_sections_t *sections)
 {
-    return enose_space_reach_of(space->section);
+    return enose_space_reach_of(ENOSE_SECTION(sections, space));
 }
 
 /* For the distance between two responses, which differ by twice the variance of one. */
-static ENOSE_ONE_COPY bool is_within_twice(const enose_example_space_t *space, int32_t distance)
+static ENOSE_ONE_COPY bool is_within_twice(const enose_sections_t *sections, int32_t distance)
 {
-    return distance <= 2 * reach_of(space);
+    return distance <= 2 * reach_of(sections);
 }
 
-ENOSE_ONE_COPY bool enose_examples_locate(const enose_example_space_t *space, const int16_t *columns, int8_t *point)
+ENOSE_ONE_COPY bool enose_examples_locate(const enose_sections_t *sections, const int16_t *columns, int8_t *point)
 {
     int32_t outputs[ENOSE_DIMENSIONS + 1];
     const int32_t *output = outputs;
-    const uint8_t dimensions = (uint8_t)(enose_linear_map_apply(space->map, columns, EDGE, outputs) - 1);
+    const uint8_t *map = ENOSE_SECTION(sections, space_map);
+    const uint8_t dimensions = (uint8_t)(enose_linear_map_apply(map, columns, EDGE, outputs) - 1);
 
     for (uint8_t d = 0; d < ENOSE_DIMENSIONS; d++) {
         point[d] = d < dimensions ? (int8_t)*output++ : 0;
@@ -51,43 +52,44 @@ static ENOSE_ONE_COPY int32_t apart(const int8_t *point, const int8_t *other)
 }
 
 /* Fills in the likeness to the class that it names. */
-static void liken(const enose_example_space_t *space, const enose_example_t *example, uint8_t count,
-                  const int8_t *point, enose_likeness_t *likeness)
+static void liken(const enose_sections_t *sections, const enose_example_t *example, uint8_t count, const int8_t *point,
+                  enose_likeness_t *likeness)
 {
-    const uint8_t dimensions = enose_examples_dimensions(space);
-    const uint8_t seen = (uint8_t)(space->window ? ENOSE_EXAMPLE_SEEN << 1 : ENOSE_EXAMPLE_SEEN);
-    const uint8_t *centres = space->section + ENOSE_SPACE_CENTRES_AT;
+    const uint8_t dimensions = enose_examples_dimensions(sections);
+    const uint8_t window = enose_image_window(sections);
+    const uint8_t seen = (uint8_t)(window ? ENOSE_EXAMPLE_SEEN << 1 : ENOSE_EXAMPLE_SEEN);
+    const uint8_t *centres = ENOSE_SECTION(sections, space) + ENOSE_SPACE_CENTRES_AT;
     int8_t centre[ENOSE_DIMENSIONS] = {0};
 
     enose_flash_copy(centre, centres + (size_t)likeness->label * dimensions, dimensions);
     likeness->distance = apart(point, centre);
     likeness->taught = false;
-    likeness->reached = likeness->distance <= reach_of(space);
+    likeness->reached = likeness->distance <= reach_of(sections);
     for (; count; count--, example++) {
         if (example->label != likeness->label || (example->flags & (seen | ENOSE_EXAMPLE_DISPUTED)) != seen) {
             continue;
         }
-        const int8_t *own = example->points[space->window];
+        const int8_t *own = example->points[window];
         const int32_t distance = apart(point, own);
         if (distance < likeness->distance) {
             likeness->distance = distance;
         }
         /* The further that an example has drifted from its class, the less training says of the class's spread. */
-        likeness->reached |= is_within_twice(space, distance - apart(own, centre));
+        likeness->reached |= is_within_twice(sections, distance - apart(own, centre));
         likeness->taught = true;
     }
 }
 
-ENOSE_APART int32_t enose_examples_nearest(const enose_example_space_t *space, const enose_example_t *examples,
-                                           uint8_t count, const int8_t *point, uint8_t label,
-                                           enose_likeness_t *nearest)
+ENOSE_APART int32_t enose_examples_nearest(const enose_sections_t *sections, const enose_example_t *examples,
+                                           uint8_t count, const int8_t *point, uint8_t label, enose_likeness_t *nearest)
 {
+    const uint8_t classes = enose_stages_classes_of(ENOSE_SECTION(sections, stages));
     enose_likeness_t each;
     int32_t own = 0;
 
     nearest->distance = INT32_MAX;
-    for (each.label = 0; each.label < space->classes; each.label++) {
-        liken(space, examples, count, point, &each);
+    for (each.label = 0; each.label < classes; each.label++) {
+        liken(sections, examples, count, point, &each);
         if (each.distance < nearest->distance) {
             *nearest = each;
         }
@@ -111,8 +113,7 @@ ENOSE_ONE_COPY enose_held_t enose_examples_held(const enose_unit_t *unit, uint8_
     return held;
 }
 
-bool enose_examples_dispute(const enose_example_space_t *space, const enose_unit_t *unit,
-                            const enose_example_t *example)
+bool enose_examples_dispute(const enose_sections_t *sections, const enose_unit_t *unit, const enose_example_t *example)
 {
     const enose_held_t held = enose_examples_held(unit, example->label);
     enose_likeness_t nearest;
@@ -122,9 +123,9 @@ bool enose_examples_dispute(const enose_example_space_t *space, const enose_unit
     }
     /* A class's first example is tried against the training data alone: on aged sensors it may well be near another. */
     const uint8_t witnesses = (uint8_t)(held == ENOSE_HELD_NONE ? 0 : unit->example_count);
-    const int32_t own = enose_examples_nearest(space, unit->examples, witnesses, example->points[space->window],
-                                               example->label, &nearest);
-    return nearest.distance * CLEARLY_NEARER < own && is_within_twice(space, nearest.distance);
+    const int8_t *point = example->points[enose_image_window(sections)];
+    const int32_t own = enose_examples_nearest(sections, unit->examples, witnesses, point, example->label, &nearest);
+    return nearest.distance * CLEARLY_NEARER < own && is_within_twice(sections, nearest.distance);
 }
 
 bool enose_examples_overrule(const enose_unit_t *unit)

@@ -7,13 +7,6 @@
 
 #if ENOSE_WITH_SPACE
 
-/* One window's space. */
-typedef struct {
-    const uint8_t *section, *map;
-    uint8_t window; /* its place among the model's */
-    uint8_t classes;
-} enose_example_space_t;
-
 /* Of a point to one class. */
 typedef struct {
     int32_t distance; /* squared, to its nearest example or to the centre of its training data */
@@ -22,13 +15,13 @@ typedef struct {
     bool reached; /* the point is near enough to one of those to be named */
 } enose_likeness_t;
 
-uint8_t enose_examples_dimensions(const enose_example_space_t *space);
+uint8_t enose_examples_dimensions(const enose_sections_t *sections);
 
 /* Fills `point`, with zeros beyond this space's dimensions. False if the strength is outside what can be named. */
-bool enose_examples_locate(const enose_example_space_t *space, const int16_t *columns, int8_t *point);
+bool enose_examples_locate(const enose_sections_t *sections, const int16_t *columns, int8_t *point);
 
 /* Finds the nearest class by `count` examples, which is the first on a tie. Returns the distance to class `label`. */
-int32_t enose_examples_nearest(const enose_example_space_t *space, const enose_example_t *examples, uint8_t count,
+int32_t enose_examples_nearest(const enose_sections_t *sections, const enose_example_t *examples, uint8_t count,
                                const int8_t *point, uint8_t label, enose_likeness_t *nearest);
 
 /* Whether the unit has examples of a class, and a disputed one among them. */
@@ -36,8 +29,7 @@ typedef enum { ENOSE_HELD_NONE, ENOSE_HELD_SOME, ENOSE_HELD_DISPUTED } enose_hel
 enose_held_t enose_examples_held(const enose_unit_t *unit, uint8_t label);
 
 /* Of an example that is not among the unit's. */
-bool enose_examples_dispute(const enose_example_space_t *space, const enose_unit_t *unit,
-                            const enose_example_t *example);
+bool enose_examples_dispute(const enose_sections_t *sections, const enose_unit_t *unit, const enose_example_t *example);
 
 /* Whether an example that is not disputed has overruled a name. */
 bool enose_examples_overrule(const enose_unit_t *unit);

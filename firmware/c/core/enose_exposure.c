@@ -6,20 +6,9 @@
 
 #if ENOSE_WITH_EXPOSURE
 
-void enose_exposure_open(enose_exposure_t *exposure, const enose_image_t *image)
+const uint8_t *enose_exposure_channel(uint8_t c)
 {
-    const uint8_t *section = enose_image_find(image, ENOSE_TAG_EXPOSURE, ENOSE_TAG_EXPOSURE);
-
-    exposure->channels = section + ENOSE_EXPOSURE_CHANNELS_AT;
-#if ENOSE_WITH_SUMMARY
-    exposure->tau_rows = enose_image_find(image, ENOSE_TAG_EXPOSURE, ENOSE_TAG_SUMMARY) + ENOSE_SUMMARY_TAU_ROWS_AT;
-#endif
-    enose_exposure_interrupt(exposure);
-}
-
-const uint8_t *enose_exposure_channel(const enose_exposure_t *exposure, uint8_t c)
-{
-    return exposure->channels + (size_t)c * ENOSE_SIZEOF_CHANNEL;
+    return enose_model + ENOSE_PLACE_OF_EXPOSURE + ENOSE_EXPOSURE_CHANNELS_AT + (size_t)c * ENOSE_SIZEOF_CHANNEL;
 }
 
 ENOSE_ONE_COPY void enose_exposure_interrupt(enose_exposure_t *exposure)
@@ -39,11 +28,11 @@ static void observe(enose_exposure_t *exposure, const enose_frame_t *frame, enos
     if (exposure->since < ENOSE_LONG_AGO) {
         exposure->since++;
     }
-    const uint8_t fast_shift = enose_baseline_span(enose_exposure_settings(exposure)->fast_shift, exposure->settled);
-    const uint8_t slow_shift = enose_baseline_span(enose_exposure_settings(exposure)->slow_shift, exposure->settled);
+    const uint8_t fast_shift = enose_baseline_span(enose_exposure_settings()->fast_shift, exposure->settled);
+    const uint8_t slow_shift = enose_baseline_span(enose_exposure_settings()->slow_shift, exposure->settled);
     for (uint8_t c = 0; c < ENOSE_CHANNELS; c++) {
         enose_baseline_t *baseline = &exposure->baselines[c];
-        const uint8_t *channel = enose_exposure_channel(exposure, c);
+        const uint8_t *channel = enose_exposure_channel(c);
         enose_baseline_average(baseline, frame->signal[c], fast_shift, slow_shift);
         calm[c] = enose_onset_vote(votes, channel, baseline, exposure->state == ENOSE_STATE_RECOVERING);
     }
@@ -54,14 +43,14 @@ static void observe(enose_exposure_t *exposure, const enose_frame_t *frame, enos
 
 static void start(enose_exposure_t *exposure, enose_heads_t *heads)
 {
-    const enose_exposure_settings_t *settings = enose_exposure_settings(exposure);
+    const enose_exposure_settings_t *settings = enose_exposure_settings();
     const bool from_clean_air = exposure->state == ENOSE_STATE_READY;
 
     enose_heads_start(heads);
     memset(exposure->features, 0, sizeof exposure->features);
     for (uint8_t c = 0; c < ENOSE_CHANNELS; c++) {
         enose_baseline_t *baseline = &exposure->baselines[c];
-        const uint8_t *channel = enose_exposure_channel(exposure, c);
+        const uint8_t *channel = enose_exposure_channel(c);
         const int8_t direction = enose_channel_direction_of(channel);
         const bool is_cleaner = direction && (direction > 0) == (baseline->level < baseline->air);
         if (from_clean_air || is_cleaner) {
@@ -81,19 +70,19 @@ static void start(enose_exposure_t *exposure, enose_heads_t *heads)
 
 static void add_row(enose_exposure_t *exposure, const enose_frame_t *frame, enose_heads_t *heads)
 {
-    const enose_exposure_settings_t *settings = enose_exposure_settings(exposure);
+    const enose_exposure_settings_t *settings = enose_exposure_settings();
     const uint16_t since = (uint16_t)exposure->since;
     const bool step_ends = ++exposure->in_step == settings->step_rows || since == settings->rows;
 
     for (uint8_t c = 0; c < ENOSE_CHANNELS; c++) {
         enose_features_t *features = &exposure->features[c];
-        const uint8_t *channel = enose_exposure_channel(exposure, c);
+        const uint8_t *channel = enose_exposure_channel(c);
         const int16_t response =
             enose_features_response(settings, channel, exposure->baselines[c].level, frame->signal[c]);
         enose_add(&features->sum, response);
 #if ENOSE_WITH_SUMMARY
         if (ENOSE_SUMMARISES) {
-            enose_features_summarise(features, exposure->tau_rows, response);
+            enose_features_summarise(features, response);
         }
 #endif
         if (step_ends) {
@@ -108,7 +97,7 @@ static void add_row(enose_exposure_t *exposure, const enose_frame_t *frame, enos
 /* A sensor that always responded in training is stuck if it holds one code while the others respond. */
 static bool has_stuck_channel(const enose_exposure_t *exposure, enose_health_t *health)
 {
-    const enose_exposure_settings_t *settings = enose_exposure_settings(exposure);
+    const enose_exposure_settings_t *settings = enose_exposure_settings();
     int32_t move = 0;
 
     for (uint8_t c = 0; c < ENOSE_CHANNELS; c++) {
@@ -116,7 +105,7 @@ static bool has_stuck_channel(const enose_exposure_t *exposure, enose_health_t *
         move += enose_abs(enose_baseline_above(baseline, baseline->level));
     }
     for (uint8_t c = 0; c < ENOSE_CHANNELS && move >= settings->least_move; c++) {
-        const uint8_t *channel = enose_exposure_channel(exposure, c);
+        const uint8_t *channel = enose_exposure_channel(c);
         const int32_t rows = (int32_t)exposure->since + settings->settle_rows;
 
         if (enose_channel_lively_of(channel) && enose_health_is_frozen(health, c, rows)) {
@@ -145,7 +134,7 @@ static enose_progress_t measure(enose_exposure_t *exposure, const enose_frame_t 
 /* Between windows: settle, wait for the last gas to stop rising, and notice when it has cleared. */
 static void rest(enose_exposure_t *exposure, const enose_votes_t *votes, const bool *calm)
 {
-    const enose_exposure_settings_t *settings = enose_exposure_settings(exposure);
+    const enose_exposure_settings_t *settings = enose_exposure_settings();
     const bool quiet = settings->votes == 0 || votes->stirring < settings->votes;
     const bool always_follow = settings->votes == 0 || exposure->settled <= settings->settle_rows;
 
@@ -171,7 +160,7 @@ static void rest(enose_exposure_t *exposure, const enose_votes_t *votes, const b
 ENOSE_APART enose_progress_t enose_exposure_step(enose_exposure_t *exposure, const enose_frame_t *frame,
                                                  enose_health_t *health, enose_heads_t *heads)
 {
-    const enose_exposure_settings_t *settings = enose_exposure_settings(exposure);
+    const enose_exposure_settings_t *settings = enose_exposure_settings();
     const bool triggered = exposure->triggered;
     enose_votes_t votes = {0, 0, 0};
     bool calm[ENOSE_CHANNELS];

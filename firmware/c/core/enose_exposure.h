@@ -25,10 +25,6 @@ typedef uint32_t enose_since_t;
 #endif
 
 typedef struct {
-    const uint8_t *channels;
-#if ENOSE_WITH_SUMMARY
-    const uint8_t *tau_rows;
-#endif
     enose_since_t since;
     int32_t peak;     /* furthest that the signal has been from clean air */
     uint16_t settled; /* healthy rows, up to what the averages need */
@@ -39,9 +35,8 @@ typedef struct {
 } enose_exposure_t;
 
 /* Constants, so that the compiler leaves out what this model does not use. */
-static inline const enose_exposure_settings_t *enose_exposure_settings(const enose_exposure_t *exposure)
+static inline const enose_exposure_settings_t *enose_exposure_settings(void)
 {
-    (void)exposure;
 #ifdef ENOSE_UPDATABLE
     return &enose_loaded->exposure;
 #else
@@ -51,12 +46,9 @@ static inline const enose_exposure_settings_t *enose_exposure_settings(const eno
 }
 
 /* A channel's enose_channel_t in flash. */
-const uint8_t *enose_exposure_channel(const enose_exposure_t *exposure, uint8_t c);
+const uint8_t *enose_exposure_channel(uint8_t c);
 
-/* `exposure` must be all zeros. */
-void enose_exposure_open(enose_exposure_t *exposure, const enose_image_t *image);
-
-/* For a row at fault: drops the window and the averages. */
+/* To start with, and for a row at fault: drops the window and the averages. */
 void enose_exposure_interrupt(enose_exposure_t *exposure);
 
 /* After ENOSE_WINDOW_STAGE, if the heads answered: they finish no more stages. */
@@ -68,12 +60,12 @@ static inline void enose_exposure_answered(enose_exposure_t *exposure)
 /* Whether the window has rows to come, and whether the last step gave it its last. */
 static inline bool enose_exposure_is_open(const enose_exposure_t *exposure)
 {
-    return exposure->since < enose_exposure_settings(exposure)->rows;
+    return exposure->since < enose_exposure_settings()->rows;
 }
 
 static inline bool enose_exposure_is_whole(const enose_exposure_t *exposure)
 {
-    return exposure->since == enose_exposure_settings(exposure)->rows;
+    return exposure->since == enose_exposure_settings()->rows;
 }
 
 enose_progress_t enose_exposure_step(enose_exposure_t *exposure, const enose_frame_t *frame, enose_health_t *health,

@@ -8,8 +8,8 @@
 #define BY_SIGNAL 2
 #define LAG_BITS 14
 
-int16_t enose_features_response(const enose_exposure_settings_t *settings, const uint8_t *channel,
-                                int16_t baseline, int16_t signal)
+int16_t enose_features_response(const enose_exposure_settings_t *settings, const uint8_t *channel, int16_t baseline,
+                                int16_t signal)
 {
     const int16_t change = enose_saturate(enose_difference(signal, baseline));
     const int16_t unit = !settings->divisor ? DIFFERENCE_UNIT : settings->divisor == BY_SIGNAL ? signal : baseline;
@@ -20,8 +20,9 @@ int16_t enose_features_response(const enose_exposure_settings_t *settings, const
 
 #if ENOSE_WITH_SUMMARY
 /* An exponential average of the slope is, but for its scale, the response less its own lagged average. */
-ENOSE_APART void enose_features_summarise(enose_features_t *features, const uint8_t *tau_rows, int16_t response)
+ENOSE_APART void enose_features_summarise(enose_features_t *features, int16_t response)
 {
+    const uint8_t *tau_rows = enose_model + ENOSE_PLACE_OF_SUMMARY + ENOSE_SUMMARY_TAU_ROWS_AT;
     const int16_t size = (int16_t)enose_size(response);
     const int32_t scaled = enose_times(response, 1 << LAG_BITS);
 

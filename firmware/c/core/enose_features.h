@@ -15,11 +15,11 @@ typedef struct {
 #endif
 } enose_features_t;
 
-int16_t enose_features_response(const enose_exposure_settings_t *settings, const uint8_t *channel,
-                                int16_t baseline, int16_t signal);
+int16_t enose_features_response(const enose_exposure_settings_t *settings, const uint8_t *channel, int16_t baseline,
+                                int16_t signal);
 
 #if ENOSE_WITH_SUMMARY
-void enose_features_summarise(enose_features_t *features, const uint8_t *tau_rows, int16_t response);
+void enose_features_summarise(enose_features_t *features, int16_t response);
 #endif
 
 /* At the end of a step, `since` rows after the onset. */

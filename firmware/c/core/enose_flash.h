@@ -29,6 +29,7 @@
 #define enose_flash_byte pgm_read_byte
 #define enose_flash_half pgm_read_word
 #endif
+#define enose_flash_pointer(address) ((const uint8_t *)enose_flash_half(address))
 #define enose_flash_copy memcpy_P
 #define ENOSE_ONE_COPY __attribute__((noinline, noclone))
 #define ENOSE_APART __attribute__((noinline))
@@ -37,6 +38,7 @@
 #include <string.h>
 #define ENOSE_FLASH
 #define enose_flash_byte(address) (*(address))
+#define enose_flash_pointer(address) (*(address))
 #define enose_flash_copy memcpy
 #define ENOSE_ONE_COPY
 #define ENOSE_APART
@@ -58,6 +60,10 @@ static inline uint16_t enose_flash_word(const uint8_t *array, size_t index)
 }
 
 uint32_t enose_flash_long(const uint8_t *address);
+
+/* Of a constant 1, 2 or 4 bytes. */
+#define ENOSE_FLASH_NUMBER(address, bytes) \
+    ((bytes) == 1 ? enose_flash_byte(address) : (bytes) == 2 ? enose_flash_word(address, 0) : enose_flash_long(address))
 
 /* Text `index` of a run of texts that each end with a zero. */
 const uint8_t *enose_flash_text(const uint8_t *texts, uint8_t index);

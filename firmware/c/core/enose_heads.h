@@ -7,34 +7,30 @@
 #include "enose_logarithm.h"
 #include "enose_naming.h"
 
+#define ENOSE_NO_ESTIMATE UINT8_MAX
+
 typedef struct {
-    enose_naming_t naming; /* it also decides at which stage the answer comes */
-#if ENOSE_WITH_SPACE
-    enose_example_space_t space;
-#endif
-#if ENOSE_WITH_AMOUNTS
-    enose_measuring_t measuring;
-#endif
+    enose_scorer_t scorer;
+    bool recognised;   /* some stage has known these columns, whatever the unit has been taught */
+    uint8_t estimated; /* the stage whose amounts have been estimated from them, or ENOSE_NO_ESTIMATE */
 #if ENOSE_WITH_LOGARITHMS
     enose_knee_t knee;
 #endif
 } enose_heads_t;
 
-/* `window` is the tag of the window whose columns they read. The buffers are the scorer's. */
-void enose_heads_open(enose_heads_t *heads, const enose_image_t *image, uint8_t window, int32_t *sums, int16_t *x);
+/* `window` is the place among the model's of the one whose columns they read. The buffers are the scorer's. */
+void enose_heads_open(enose_heads_t *heads, uint8_t window, int32_t *sums, int16_t *x);
 
 static inline void enose_heads_start(enose_heads_t *heads)
 {
-    heads->naming.recognised = false;
-#if ENOSE_WITH_AMOUNTS
-    heads->measuring.stage = ENOSE_NO_ESTIMATE;
-#endif
-    enose_scorer_start(&heads->naming.scorer);
+    heads->recognised = false;
+    heads->estimated = ENOSE_NO_ESTIMATE;
+    enose_scorer_start(&heads->scorer);
 }
 
 static inline void enose_heads_take(enose_heads_t *heads, int16_t column)
 {
-    enose_scorer_take(&heads->naming.scorer, column);
+    enose_scorer_take(&heads->scorer, column);
 }
 
 /* For the columns of an exposure or a table, which the model may want as logarithms. */
@@ -43,17 +39,22 @@ void enose_heads_take_plain(enose_heads_t *heads, int16_t column);
 /* The stage that they are at, and the rows after the onset at which it ends. */
 static inline uint8_t enose_heads_stage(const enose_heads_t *heads)
 {
-    return heads->naming.scorer.stage;
+    return heads->scorer.stage;
 }
 
 static inline uint16_t enose_heads_stage_rows(const enose_heads_t *heads)
 {
-    return enose_scorer_stage_rows(&heads->naming.scorer);
+    return enose_scorer_stage_rows(&heads->scorer);
 }
 
 /* Names the response as the unit has been taught to, with the training data's counts. False if they are not sure
  * yet, and a later stage follows. `answer` must be left alone until then. */
 bool enose_heads_finish_stage(enose_heads_t *heads, const enose_unit_t *unit, bool lenient, enose_answer_t *answer);
+
+#if ENOSE_WITH_AMOUNTS
+/* Brings enose_amounts_exponents() up to date for that stage. */
+void enose_heads_estimate(enose_heads_t *heads, uint8_t stage);
+#endif
 
 /* Adds its amounts, once its name and `stale` are settled. `pace` is 0 but for a reading. */
 void enose_heads_measure(enose_heads_t *heads, const enose_unit_t *unit, uint8_t pace, enose_answer_t *answer);

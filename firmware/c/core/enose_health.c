@@ -4,9 +4,9 @@
 
 #define CAN_STICK(wire) (!ENOSE_SOME_CHECK_THEMSELVES || enose_wire_open_code_of(wire) >= 0)
 
-uint8_t enose_health_check(enose_health_t *health, const enose_wiring_t *wiring, const int16_t *codes)
+uint8_t enose_health_check(enose_health_t *health, const int16_t *codes)
 {
-    const uint16_t stuck_rows = enose_binding_settings(wiring)->stuck_rows;
+    const uint16_t stuck_rows = enose_binding_settings()->stuck_rows;
     uint8_t first = ENOSE_FAULT_NONE;
 
     if (stuck_rows == 0) {
@@ -14,7 +14,7 @@ uint8_t enose_health_check(enose_health_t *health, const enose_wiring_t *wiring,
     }
     for (uint8_t c = 0; c < ENOSE_CHANNELS; c++) {
         enose_repeats_t *repeats = &health->repeats[c];
-        const uint8_t *wire = enose_binding_wire(wiring, c);
+        const uint8_t *wire = enose_binding_wire(c);
         const int16_t code = codes[enose_binding_input(wire)];
         if (code != repeats->code) {
             repeats->code = code;

@@ -1,8 +1,11 @@
-/* The packed model: check it, and find its sections. enose_layout.h declares what they hold. */
+/* The packed model: its check, and its sections. enose_fields.h reads what they hold. */
 #ifndef ENOSE_IMAGE_H
 #define ENOSE_IMAGE_H
 
+#include <stdbool.h>
+
 #include "enose_fields.h"
+#include "enose_sections.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -16,23 +19,27 @@ extern "C" {
  * numbers are variables: only ENOSE_WITH_ parts, counts of inputs and the lengths of buffers may size an array or
  * stand in an #if. */
 
-#define ENOSE_ERR_DAMAGED (-1) /* not a model, or its CRC is wrong */
-#define ENOSE_ERR_VERSION (-2) /* packed for another runtime */
-#define ENOSE_ERR_OTHER (-3)   /* not the model that enose_model.h describes */
-#define ENOSE_ERR_LACKING (-4) /* it needs a part that this runtime was compiled without */
+#if ENOSE_WINDOWS == 1
+#define ENOSE_SECTIONS {ENOSE_SECTIONS_OF(0)}
+#else
+#define ENOSE_SECTIONS {ENOSE_SECTIONS_OF(0), ENOSE_SECTIONS_OF(1)}
+#endif
 
-typedef struct {
-    const uint8_t *data; /* in flash, on AVR too */
-} enose_image_t;
+#ifndef ENOSE_UPDATABLE
+extern const enose_sections_t enose_sections[ENOSE_WINDOWS];
 
-/* Returns 0, or a negative ENOSE_ERR code. Reads the whole image. */
-int enose_image_open(enose_image_t *image, const uint8_t *data);
+/* Whether these bytes in flash are the model that enose_model.h describes. It reads them all. */
+bool enose_image_is_whole(const uint8_t *image);
+#endif
 
-/* The section with this tag, or NULL. `window` is the tag of the window that it belongs to, or 0. */
-const uint8_t *enose_image_find(const enose_image_t *image, uint8_t window, uint8_t tag);
+/* Which window they are of. */
+static inline uint8_t enose_image_window(const enose_sections_t *sections)
+{
+    return ENOSE_WINDOWS > 1 && sections != enose_sections;
+}
 
 /* A class's name: UTF-8, ended by a zero byte, in flash (on AVR, read it with pgm_read_byte). */
-const uint8_t *enose_image_class(const enose_image_t *image, uint8_t index);
+const uint8_t *enose_image_class(uint8_t index);
 
 #ifdef __cplusplus
 }

@@ -26,8 +26,8 @@ ENOSE_ONE_COPY uint8_t enose_linear_map_apply(const uint8_t *map, const int16_t 
     const enose_knee_t knee = enose_map_knee_of(map) ? enose_knee(enose_map_knee_of(map)) : (enose_knee_t){0, 0};
 
     enose_flash_copy(outputs, biases, count * sizeof *outputs);
-    for (const uint8_t *slot = map + ENOSE_MAPS_SLOTS_AT; slot != biases; slot += sizeof(uint16_t)) {
-        const int16_t column = columns[enose_flash_word(slot, 0)];
+    for (const uint8_t *slot = map + ENOSE_MAPS_SLOTS_AT; slot != biases; slot += ENOSE_SIZEOF_INDEX) {
+        const int16_t column = columns[enose_index_at(slot, 0)];
         const int16_t input = knee.size ? enose_logarithm_of_column(column, knee) : column;
 
         enose_add_products(outputs, weights, input, sizeof(int16_t), enose_map_product_shift_of(map), end);

@@ -6,26 +6,25 @@
 #include "enose_integer.h"
 #include "enose_pipeline_parts.h"
 
+#ifndef ENOSE_UPDATABLE
 int enose_pipeline_init(enose_pipeline_t *pipeline, const uint8_t *image)
 {
     memset(pipeline, 0, sizeof *pipeline);
-    const int error = enose_image_open(&pipeline->image, image);
-    if (!error) {
-        enose_pipeline_start(pipeline, NULL);
+    if (!enose_image_is_whole(image)) {
+        return ENOSE_ERR_DAMAGED;
     }
-    return error;
+    enose_pipeline_start(pipeline, NULL);
+    return 0;
 }
+#endif
 
 void enose_pipeline_start(enose_pipeline_t *pipeline, const enose_unit_t *unit)
 {
     enose_pipeline_reset(pipeline);
     pipeline->named = ENOSE_LABEL_UNKNOWN;
 #if ENOSE_WITH_SLIDING
-    enose_readings_restore(&pipeline->readings, &pipeline->sliding, unit);
+    enose_readings_restore(&pipeline->readings, unit);
     pipeline->alarm = enose_readings_alarm(&pipeline->readings);
-#if ENOSE_WITH_WEATHER
-    enose_weather_open(&pipeline->readings.weather, &pipeline->image);
-#endif
 #else
     (void)unit;
     pipeline->alarm = false;
@@ -38,7 +37,6 @@ void enose_pipeline_start(enose_pipeline_t *pipeline, const enose_unit_t *unit)
 
 void enose_pipeline_reset(enose_pipeline_t *pipeline)
 {
-    const enose_image_t *image = &pipeline->image;
     const size_t first = offsetof(enose_pipeline_t, row);
 
 #if ENOSE_WITH_SPACE
@@ -46,19 +44,15 @@ void enose_pipeline_reset(enose_pipeline_t *pipeline)
 #endif
     memset((uint8_t *)pipeline + first, 0, offsetof(enose_pipeline_t, unit) - first);
     pipeline->row = -1;
-#if ENOSE_WITH_BINDING
-    enose_binding_open(&pipeline->wiring, image);
-#endif
 #if ENOSE_WITH_EXPOSURE
-    enose_exposure_open(&pipeline->exposure, image);
-    enose_heads_open(pipeline->heads, image, ENOSE_TAG_EXPOSURE, pipeline->sums, pipeline->x);
+    enose_exposure_interrupt(&pipeline->exposure);
 #endif
-#if ENOSE_WITH_ROW
-    enose_heads_open(pipeline->heads, image, ENOSE_TAG_ROW, pipeline->sums, pipeline->x);
+#if ENOSE_WITH_EXPOSURE || ENOSE_WITH_ROW
+    enose_heads_open(pipeline->heads, 0, pipeline->sums, pipeline->x);
 #endif
 #if ENOSE_WITH_SLIDING
-    enose_sliding_open(&pipeline->sliding, image);
-    enose_heads_open(&pipeline->heads[ENOSE_LAST_WINDOW], image, ENOSE_TAG_SLIDING, pipeline->scratch.reading_sums,
+    enose_sliding_start(&pipeline->sliding);
+    enose_heads_open(&pipeline->heads[ENOSE_LAST_WINDOW], ENOSE_LAST_WINDOW, pipeline->scratch.reading_sums,
                      pipeline->reading_x);
     pipeline->reading.label = ENOSE_LABEL_NONE;
 #endif
@@ -67,16 +61,16 @@ void enose_pipeline_reset(enose_pipeline_t *pipeline)
 #if ENOSE_WITH_BINDING
 static enose_event_t fail(enose_pipeline_t *pipeline, uint8_t fault)
 {
-    const uint8_t input = enose_binding_input(enose_binding_wire(&pipeline->wiring, pipeline->health.channel));
+    const uint8_t input = enose_binding_input(enose_binding_wire(pipeline->health.channel));
     const bool is_new = fault != pipeline->fault || input != pipeline->fault_channel;
 
     pipeline->fault = fault;
     pipeline->fault_channel = input;
 #if ENOSE_WITH_EXPOSURE
-    pipeline->clearing = enose_exposure_settings(&pipeline->exposure)->settle_rows;
+    pipeline->clearing = enose_exposure_settings()->settle_rows;
     enose_exposure_interrupt(&pipeline->exposure);
 #else
-    pipeline->clearing = enose_sliding_settings(&pipeline->sliding)->healthy_rows;
+    pipeline->clearing = enose_sliding_settings()->healthy_rows;
 #endif
     return is_new ? ENOSE_EVENT_FAULT : ENOSE_EVENT_NONE;
 }
@@ -92,7 +86,7 @@ static uint8_t window_state(const enose_pipeline_t *pipeline)
 
 static ENOSE_APART enose_event_t step_windows(enose_pipeline_t *pipeline, const int16_t *codes)
 {
-    const uint8_t fault = enose_health_check(&pipeline->health, &pipeline->wiring, codes);
+    const uint8_t fault = enose_health_check(&pipeline->health, codes);
     enose_event_t event = ENOSE_EVENT_NONE;
 #if ENOSE_WITH_SLIDING
     enose_frame_t *const frame = &pipeline->scratch.frame;
@@ -106,7 +100,7 @@ static ENOSE_APART enose_event_t step_windows(enose_pipeline_t *pipeline, const 
         if (pipeline->clearing && --pipeline->clearing == 0) {
             pipeline->fault = ENOSE_FAULT_NONE;
         }
-        enose_signal_convert(frame, &pipeline->wiring, codes);
+        enose_signal_convert(frame, codes);
 #if ENOSE_WITH_EXPOSURE
         const enose_progress_t progress =
             enose_exposure_step(&pipeline->exposure, frame, &pipeline->health, pipeline->heads);

@@ -21,7 +21,6 @@ extern "C" {
 /* The small members come first, since an AVR's pointer reaches 63 bytes in one instruction. */
 typedef struct enose_pipeline {
     /* For the caller to read. Up to `row`, it outlasts a reset, as `unit` does. */
-    enose_image_t image;
     bool alarm;   /* there is gas, and if the board gives levels, enough of it. It holds through a fault. */
     int8_t named; /* which class, or ENOSE_LABEL_UNKNOWN */
 #if ENOSE_WITH_SPACE
@@ -50,7 +49,6 @@ typedef struct enose_pipeline {
 
     /* Private. It points into itself, so it cannot be copied. */
 #if ENOSE_WITH_BINDING
-    enose_wiring_t wiring;
     enose_health_t health;
 #endif
 #if ENOSE_WITH_EXPOSURE
@@ -76,8 +74,13 @@ typedef struct enose_pipeline {
     enose_unit_t unit; /* the caller stores and restores it */
 } enose_pipeline_t;
 
-/* Returns 0, or a negative ENOSE_ERR code, after which nothing else may be called. The unit is a new one. */
+#ifndef ENOSE_UPDATABLE
+#define ENOSE_ERR_DAMAGED (-1)
+
+/* `image` is enose_model. Returns 0, or ENOSE_ERR_DAMAGED, after which nothing else may be called. The unit is a new
+ * one. */
 int enose_pipeline_init(enose_pipeline_t *pipeline, const uint8_t *image);
+#endif
 
 /* As at power-on, with the clean air, the alarm and the doubt of `unit`: &pipeline->unit once that has been
  * restored from storage, or NULL for a new unit's. What has been taught stays. */
@@ -125,7 +128,7 @@ bool enose_pipeline_unteach(enose_pipeline_t *pipeline);
 void enose_pipeline_forget(enose_pipeline_t *pipeline);
 
 /* Whether the model gives amounts of the gas that this class is named after. */
-bool enose_pipeline_measures(const enose_pipeline_t *pipeline, uint8_t label);
+bool enose_pipeline_measures(uint8_t label);
 
 /* Whether the model needs temperature and humidity, by enose_weather_give(), and has had none of late. */
 static inline bool enose_pipeline_lacks_weather(const enose_pipeline_t *pipeline)

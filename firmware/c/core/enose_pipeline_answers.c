@@ -65,7 +65,7 @@ static void note_answer(enose_pipeline_t *pipeline)
 #else
 #if ENOSE_WITH_ALARM_LEVELS
     const enose_answer_t *answer = &pipeline->answer;
-    if (answer->known && !answer->stale && !enose_alarm_levels_is_over(&pipeline->image, answer, false)) {
+    if (answer->known && !answer->stale && !enose_alarm_levels_is_over(answer, false)) {
         return;
     }
 #endif
@@ -80,11 +80,11 @@ static void note_answer(enose_pipeline_t *pipeline)
 static enose_event_t finish_exposure_stage(enose_pipeline_t *pipeline)
 {
 #if ENOSE_WITH_SLIDING
-    const bool was_recognised = pipeline->heads->naming.recognised;
+    const bool was_recognised = pipeline->heads->recognised;
     const enose_event_t event = finish_stage(pipeline);
 
-    if (pipeline->heads->naming.recognised && !was_recognised) {
-        enose_clean_air_vouch(&pipeline->readings.air, &pipeline->sliding);
+    if (pipeline->heads->recognised && !was_recognised) {
+        enose_clean_air_vouch(&pipeline->readings.air);
     }
     return event;
 #else
@@ -120,7 +120,7 @@ enose_event_t enose_pipeline_follow_exposure(enose_pipeline_t *pipeline, enose_p
 enose_event_t enose_pipeline_step_row(enose_pipeline_t *pipeline, const int16_t *columns)
 {
     note_onset(pipeline);
-    enose_row_step(&pipeline->image, columns, pipeline->heads);
+    enose_row_step(columns, pipeline->heads);
 #if ENOSE_WITH_SPACE
     enose_teaching_see(&pipeline->teaching, pipeline->heads, 0);
 #endif

@@ -11,12 +11,12 @@
 
 bool enose_pipeline_zero(enose_pipeline_t *pipeline)
 {
-    const enose_sliding_settings_t *settings = enose_sliding_settings(&pipeline->sliding);
+    const enose_sliding_settings_t *settings = enose_sliding_settings();
 
     if (!settings->gated && settings->air_class == UINT8_MAX) {
         return false;
     }
-    enose_sliding_open(&pipeline->sliding, &pipeline->image);
+    enose_sliding_start(&pipeline->sliding);
     pipeline->readings.zeroing = true;
     return true;
 }
@@ -43,7 +43,7 @@ static void set_alarm(enose_pipeline_t *pipeline, bool steady)
 
 #if ENOSE_WITH_ALARM_LEVELS
     if (readings->gas) {
-        enose_alarm_levels_read(&readings->over, &pipeline->image, &reading->naming,
+        enose_alarm_levels_read(&readings->over, &reading->naming,
                                 reading->label != ENOSE_LABEL_UNKNOWN, reading->excess, steady);
     } else {
         readings->over = (enose_level_alarm_t){false, 0};
@@ -61,7 +61,7 @@ static void keep_reading(enose_pipeline_t *pipeline, bool asked, bool is_news, i
 {
     const enose_reading_t *reading = &pipeline->reading;
 
-    if (!enose_sliding_settings(&pipeline->sliding)->gated) { /* a lesson is then about the latest reading */
+    if (!enose_sliding_settings()->gated) { /* a lesson is then about the latest reading */
         enose_pipeline_make_teachable(pipeline, &reading->naming);
         enose_teaching_see(&pipeline->teaching, pipeline->heads, 0);
         if (++pipeline->since_sign == READINGS_A_SIGN) {
@@ -100,13 +100,13 @@ static ENOSE_APART bool glance_at_air(enose_pipeline_t *pipeline, enose_motion_t
         return false;
     }
 #if ENOSE_WITH_WEATHER
-    enose_weather_correct(&pipeline->readings.weather, &pipeline->readings.air, &pipeline->sliding, &glance);
+    enose_weather_correct(&pipeline->readings.weather, &pipeline->readings.air, &glance);
     enose_sliding_average(&pipeline->sliding, &glance);
 #endif
     glance.deviations = pipeline->scratch.reading_sums; /* the heads have not begun */
     *motion = enose_readings_observe(&pipeline->readings, &pipeline->sliding, &glance);
     pipeline->reading.excess = glance.excess;
-    if (enose_readings_are_asked(&pipeline->readings, &pipeline->sliding)) {
+    if (enose_readings_are_asked(&pipeline->readings)) {
         enose_sliding_give(&pipeline->sliding, &glance, &pipeline->heads[ENOSE_LAST_WINDOW]);
     }
     return true;
@@ -121,7 +121,7 @@ bool enose_pipeline_take_reading(enose_pipeline_t *pipeline, bool measuring)
     if (!glance_at_air(pipeline, &motion)) {
         return false;
     }
-    const bool asked = enose_readings_are_asked(readings, &pipeline->sliding);
+    const bool asked = enose_readings_are_asked(readings);
     const bool since_power_on = readings->air.gas && readings->air.standing != ENOSE_AIR_CONFIRMED;
     /* Gas that a unit measures from the training data's clean air may only be its own sensors' difference. */
     if (since_power_on && !readings->air.own) {
@@ -134,7 +134,7 @@ bool enose_pipeline_take_reading(enose_pipeline_t *pipeline, bool measuring)
 #if ENOSE_WITH_SPACE
     const int8_t told = readings->told;
 #endif
-    const bool is_news = enose_readings_decide(readings, &pipeline->sliding, asked, measuring, reading);
+    const bool is_news = enose_readings_decide(readings, asked, measuring, reading);
     if (since_power_on && reading->label == ENOSE_LABEL_UNKNOWN && motion.steady) {
         reading->stale = true;
     }

@@ -85,16 +85,16 @@ void enose_pipeline_forget(enose_pipeline_t *pipeline)
 #endif
 }
 
-bool enose_pipeline_measures(const enose_pipeline_t *pipeline, uint8_t label)
+bool enose_pipeline_measures(uint8_t label)
 {
 #if ENOSE_WITH_AMOUNTS
     for (uint8_t window = 0; window < ENOSE_WINDOWS; window++) {
-        if (enose_amounts_own_exponent(&pipeline->heads[window].measuring, label) >= 0) {
+        if (enose_amounts_own_exponent(&enose_sections[window], label) >= 0) {
             return true;
         }
     }
 #endif
-    (void)pipeline, (void)label;
+    (void)label;
     return false;
 }
 
@@ -118,7 +118,7 @@ ENOSE_APART enose_unkept_t enose_pipeline_unkept(const enose_pipeline_t *pipelin
     if (enose_readings_alarm_bits(readings) != unit->alarm || readings->air.own != unit->own_air) {
         return ENOSE_UNKEPT_CHANGE;
     }
-    if (enose_readings_have_drifted(readings, &pipeline->sliding, unit)) {
+    if (enose_readings_have_drifted(readings, unit)) {
         return ENOSE_UNKEPT_DRIFT;
     }
 #endif
@@ -128,7 +128,7 @@ ENOSE_APART enose_unkept_t enose_pipeline_unkept(const enose_pipeline_t *pipelin
 void enose_pipeline_keep(enose_pipeline_t *pipeline)
 {
 #if ENOSE_WITH_SLIDING
-    enose_readings_keep(&pipeline->readings, &pipeline->sliding, &pipeline->unit);
+    enose_readings_keep(&pipeline->readings, &pipeline->unit);
 #endif
 #if ENOSE_WITH_SPACE
     pipeline->unit.staleness = pipeline->staleness;

@@ -4,19 +4,13 @@
 
 #include "enose_image.h"
 
-/* Those of one stage. The later stages' follow, in flash and in RAM. */
-typedef struct {
-    const uint8_t *at;
-    int32_t *sums;
-} enose_projections_t;
-
-/* These take the first stage's. */
-void enose_projections_start(enose_projections_t projections, uint8_t stages);
+/* `at` and `sums` are the first stage's. The later stages' follow them, in flash and in RAM. */
+void enose_projections_start(const uint8_t *at, int32_t *sums, uint8_t stages);
 
 /* Adds column number `column` to every stage that reads it. */
-void enose_projections_add(enose_projections_t projections, uint8_t stages, uint16_t column, int16_t value);
+void enose_projections_add(const uint8_t *at, int32_t *sums, uint8_t stages, uint16_t column, int16_t value);
 
 /* Gives that stage's feature for each class. */
-void enose_projections_finish(enose_projections_t projections, uint8_t stage, uint8_t classes, int16_t *features);
+void enose_projections_finish(const uint8_t *at, int32_t *sums, uint8_t stage, uint8_t classes, int16_t *features);
 
 #endif

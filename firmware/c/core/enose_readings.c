@@ -14,24 +14,24 @@
 #define AIR_ONE (1 << ENOSE_AIR_BITS)
 #define WORTH_STORING 24
 
-static ENOSE_APART int32_t trained_air(const enose_sliding_t *sliding, uint8_t c)
+static ENOSE_APART int32_t trained_air(uint8_t c)
 {
-    return enose_level_air_of(enose_sliding_channel(sliding, c));
+    return enose_level_air_of(enose_sliding_channel(c));
 }
 
-static int16_t air_offset(const enose_readings_t *readings, const enose_sliding_t *sliding, uint8_t c)
+static int16_t air_offset(const enose_readings_t *readings, uint8_t c)
 {
-    return enose_saturate(enose_shift_down_from(&readings->air.levels[c], ENOSE_AIR_BITS) - trained_air(sliding, c));
+    return enose_saturate(enose_shift_down_from(&readings->air.levels[c], ENOSE_AIR_BITS) - trained_air(c));
 }
 
-void enose_readings_restore(enose_readings_t *readings, const enose_sliding_t *sliding, const enose_unit_t *unit)
+void enose_readings_restore(enose_readings_t *readings, const enose_unit_t *unit)
 {
     enose_clean_air_t *air = &readings->air;
 
     memset(readings, 0, sizeof *readings);
     readings->label = readings->told = ENOSE_LABEL_NONE;
     for (uint8_t c = 0; c < ENOSE_CHANNELS; c++) {
-        air->levels[c] = trained_air(sliding, c) * AIR_ONE;
+        air->levels[c] = trained_air(c) * AIR_ONE;
         if (unit) {
             enose_add_product(&air->levels[c], unit->air[c], AIR_ONE, 0);
         }
@@ -48,20 +48,19 @@ void enose_readings_restore(enose_readings_t *readings, const enose_sliding_t *s
     }
 }
 
-void enose_readings_keep(const enose_readings_t *readings, const enose_sliding_t *sliding, enose_unit_t *unit)
+void enose_readings_keep(const enose_readings_t *readings, enose_unit_t *unit)
 {
     for (uint8_t c = 0; c < ENOSE_CHANNELS; c++) {
-        unit->air[c] = air_offset(readings, sliding, c);
+        unit->air[c] = air_offset(readings, c);
     }
     unit->own_air = readings->air.own;
     unit->alarm = enose_readings_alarm_bits(readings);
 }
 
-bool enose_readings_have_drifted(const enose_readings_t *readings, const enose_sliding_t *sliding,
-                                 const enose_unit_t *unit)
+bool enose_readings_have_drifted(const enose_readings_t *readings, const enose_unit_t *unit)
 {
     for (uint8_t c = 0; c < ENOSE_CHANNELS; c++) {
-        if (enose_abs(enose_difference(air_offset(readings, sliding, c), unit->air[c])) > WORTH_STORING) {
+        if (enose_abs(enose_difference(air_offset(readings, c), unit->air[c])) > WORTH_STORING) {
             return true;
         }
     }
@@ -77,17 +76,17 @@ enose_motion_t enose_readings_observe(enose_readings_t *readings, const enose_sl
         readings->zeroing = false;
     }
 #if ENOSE_WITH_WEATHER
-    enose_weather_observe(&readings->weather, &readings->air, sliding, glance);
+    enose_weather_observe(&readings->weather, &readings->air, glance);
 #else
-    enose_clean_air_observe(&readings->air, sliding, glance);
+    enose_clean_air_observe(&readings->air, glance);
 #endif
     enose_motion_t motion = enose_sliding_motion(sliding, glance);
     if (ENOSE_DAYS && !readings->air.own &&
-        glance->excess < CLEAR_OF_A_GUESS * enose_sliding_settings(sliding)->gas_excess) {
+        glance->excess < CLEAR_OF_A_GUESS * enose_sliding_settings()->gas_excess) {
         motion.steady = false; /* so it gets no new name */
     }
     /* A model of continuous air sees one gas turn into another, and has no measure of what is steady. */
-    if (enose_sliding_settings(sliding)->steady_share) {
+    if (enose_sliding_settings()->steady_share) {
         enose_standing_read(&readings->standing, readings->air.gas, motion.pace);
     }
     return motion;
@@ -121,7 +120,7 @@ void enose_readings_name(const enose_readings_t *readings, enose_motion_t motion
         }
     }
     if (is_new) {
-        enose_naming_refuse(&heads->naming, naming);
+        enose_naming_refuse(&heads->scorer, naming);
     }
     enose_heads_measure(heads, unit, widened(readings, motion.pace), naming);
     naming->category = (uint8_t)(naming->category + ENOSE_READING_FIRST_CATEGORY);
@@ -192,10 +191,9 @@ static bool is_news(enose_readings_t *readings, const enose_reading_t *reading,
     return true;
 }
 
-bool enose_readings_decide(enose_readings_t *readings, const enose_sliding_t *sliding, bool asked, bool measuring,
-                           enose_reading_t *reading)
+bool enose_readings_decide(enose_readings_t *readings, bool asked, bool measuring, enose_reading_t *reading)
 {
-    const enose_sliding_settings_t *settings = enose_sliding_settings(sliding);
+    const enose_sliding_settings_t *settings = enose_sliding_settings();
     const bool had_gas = readings->gas;
 
     decide(readings, settings, asked, reading);

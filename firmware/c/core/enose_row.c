@@ -4,9 +4,9 @@
 
 #if ENOSE_WITH_ROW
 
-void enose_row_step(const enose_image_t *image, const int16_t *columns, enose_heads_t *heads)
+void enose_row_step(const int16_t *columns, enose_heads_t *heads)
 {
-    const uint16_t count = enose_row_settings_columns_of(enose_image_find(image, ENOSE_TAG_ROW, ENOSE_TAG_ROW));
+    const uint16_t count = enose_row_settings_columns_of(enose_model + ENOSE_PLACE_OF_ROW);
 
     enose_heads_start(heads);
     for (uint16_t k = 0; k < count; k++) {

@@ -3,18 +3,16 @@
 #define ENOSE_SCORER_H
 
 #include "enose_image.h"
-#include "enose_projections.h"
 
+/* enose_model.h gives the lengths of the two buffers. */
 typedef struct {
-    const uint8_t *section, *trees;
-    enose_projections_t projections;
-    int16_t *x; /* the trees' input */
+    const enose_sections_t *sections;
+    int32_t *sums;         /* of the projections */
+    int16_t *x;            /* the trees' input */
     uint16_t column, kept; /* the next column, and the next slot of `x` */
     uint8_t stage, stages;
 } enose_scorer_t;
 
-/* enose_model.h gives the lengths of the two buffers. */
-void enose_scorer_open(enose_scorer_t *scorer, const enose_image_t *image, uint8_t window, int32_t *sums, int16_t *x);
 void enose_scorer_start(enose_scorer_t *scorer);
 void enose_scorer_take(enose_scorer_t *scorer, int16_t column);
 uint16_t enose_scorer_stage_rows(const enose_scorer_t *scorer);

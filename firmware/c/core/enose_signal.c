@@ -33,12 +33,12 @@ static int32_t scaled(int32_t top, int32_t gain, int16_t code)
     return enose_shift_down(limited * gain, GAIN_BITS);
 }
 
-void enose_signal_convert(enose_frame_t *frame, const enose_wiring_t *wiring, const int16_t *codes)
+void enose_signal_convert(enose_frame_t *frame, const int16_t *codes)
 {
-    const bool is_ohms = enose_binding_settings(wiring)->ohms;
+    const bool is_ohms = enose_binding_settings()->ohms;
 
     for (uint8_t c = 0; c < ENOSE_CHANNELS; c++) {
-        const uint8_t *wire = enose_binding_wire(wiring, c);
+        const uint8_t *wire = enose_binding_wire(c);
         const int16_t code = codes[enose_binding_input(wire)];
         const int32_t top = enose_wire_top_of(wire);
         const int32_t gain = enose_wire_gain_of(wire);

@@ -12,21 +12,15 @@
 #define SHORT_SHIFT 1
 #define LONG_SHIFT 4
 
-void enose_sliding_open(enose_sliding_t *sliding, const enose_image_t *image)
+void enose_sliding_start(enose_sliding_t *sliding)
 {
-    const uint8_t *section = enose_image_find(image, ENOSE_TAG_SLIDING, ENOSE_TAG_SLIDING);
-
     memset(sliding, 0, sizeof *sliding);
-    sliding->channels = section + ENOSE_SLIDING_LEVELS_AT;
-    if (ENOSE_DAYS) {
-        sliding->days = enose_image_find(image, ENOSE_TAG_SLIDING, ENOSE_TAG_MAPS);
-    }
-    sliding->warming = enose_sliding_settings(sliding)->warm_readings;
+    sliding->warming = enose_sliding_settings()->warm_readings;
 }
 
-ENOSE_APART const uint8_t *enose_sliding_channel(const enose_sliding_t *sliding, uint8_t c)
+ENOSE_APART const uint8_t *enose_sliding_channel(uint8_t c)
 {
-    return sliding->channels + (size_t)c * ENOSE_SIZEOF_LEVEL;
+    return enose_model + ENOSE_PLACE_OF_SLIDING + ENOSE_SLIDING_LEVELS_AT + (size_t)c * ENOSE_SIZEOF_LEVEL;
 }
 
 bool enose_sliding_step(enose_sliding_t *sliding, const enose_frame_t *frame)
@@ -37,7 +31,7 @@ bool enose_sliding_step(enose_sliding_t *sliding, const enose_frame_t *frame)
         }
     }
     sliding->summed++;
-    if (++sliding->row < enose_sliding_settings(sliding)->period_rows) {
+    if (++sliding->row < enose_sliding_settings()->period_rows) {
         return false;
     }
     sliding->row = 0;
@@ -57,7 +51,7 @@ static void average(enose_trend_t *trend, int32_t level, bool averaging)
 bool enose_sliding_glance(enose_sliding_t *sliding, bool at_fault, enose_glance_t *glance)
 {
     if (sliding->warming) {
-        sliding->warming = at_fault ? enose_sliding_settings(sliding)->warm_readings : (uint8_t)(sliding->warming - 1);
+        sliding->warming = at_fault ? enose_sliding_settings()->warm_readings : (uint8_t)(sliding->warming - 1);
         if (sliding->warming && !at_fault) {
             return false;
         }
@@ -65,7 +59,7 @@ bool enose_sliding_glance(enose_sliding_t *sliding, bool at_fault, enose_glance_
     for (uint8_t c = 0; c < ENOSE_CHANNELS; c++) {
         enose_trend_t *trend = &sliding->trends[c];
         if (!at_fault) {
-            const int32_t bias = enose_level_bias_of(enose_sliding_channel(sliding, c));
+            const int32_t bias = enose_level_bias_of(enose_sliding_channel(c));
             glance->levels[c] = enose_levels_of(trend->sum, sliding->summed, bias);
 #if !ENOSE_WITH_WEATHER
             average(trend, glance->levels[c], sliding->averaging);
@@ -99,12 +93,12 @@ static int16_t lead(const enose_sliding_t *sliding, const enose_glance_t *glance
 
 enose_motion_t enose_sliding_motion(const enose_sliding_t *sliding, const enose_glance_t *glance)
 {
-    const enose_sliding_settings_t *settings = enose_sliding_settings(sliding);
+    const enose_sliding_settings_t *settings = enose_sliding_settings();
     const uint8_t share = settings->steady_share;
     int32_t leads = 0, growth = 0, responses = 0;
 
     for (uint8_t c = 0; c < ENOSE_CHANNELS; c++) {
-        if (enose_sliding_is_watched(enose_sliding_channel(sliding, c))) {
+        if (enose_sliding_is_watched(enose_sliding_channel(c))) {
             const int16_t ahead = lead(sliding, glance, c), response = glance->responses[c];
             leads += enose_size(ahead);
             if (response) {
@@ -123,8 +117,9 @@ enose_motion_t enose_sliding_motion(const enose_sliding_t *sliding, const enose_
 
 void enose_sliding_give(const enose_sliding_t *sliding, const enose_glance_t *glance, enose_heads_t *heads)
 {
-    const enose_knee_t knee = enose_knee(enose_sliding_settings(sliding)->knee);
+    const enose_knee_t knee = enose_knee(enose_sliding_settings()->knee);
 
+    (void)sliding; /* with no trend */
     enose_heads_start(heads);
     for (uint8_t c = 0; c < ENOSE_CHANNELS; c++) {
         enose_heads_take(heads, enose_levels_compress(glance->responses[c], knee));

@@ -33,8 +33,6 @@ typedef struct {
 } enose_trend_t;
 
 typedef struct {
-    const uint8_t *channels;
-    const uint8_t *days; /* the map of how clean air differs from day to day, if ENOSE_DAYS */
     uint16_t row;    /* within the reading */
     uint16_t summed; /* rows */
     uint8_t warming; /* readings that the first level still needs */
@@ -43,9 +41,8 @@ typedef struct {
 } enose_sliding_t;
 
 /* Constants, so that the compiler leaves out what this model does not use. */
-static inline const enose_sliding_settings_t *enose_sliding_settings(const enose_sliding_t *sliding)
+static inline const enose_sliding_settings_t *enose_sliding_settings(void)
 {
-    (void)sliding;
 #ifdef ENOSE_UPDATABLE
     return &enose_loaded->sliding;
 #else
@@ -54,11 +51,10 @@ static inline const enose_sliding_settings_t *enose_sliding_settings(const enose
 #endif
 }
 
-/* Also starts afresh. */
-void enose_sliding_open(enose_sliding_t *sliding, const enose_image_t *image);
+void enose_sliding_start(enose_sliding_t *sliding);
 
 /* A channel's enose_level_t in flash. */
-const uint8_t *enose_sliding_channel(const enose_sliding_t *sliding, uint8_t c);
+const uint8_t *enose_sliding_channel(uint8_t c);
 
 static inline bool enose_sliding_is_watched(const uint8_t *channel)
 {

@@ -51,7 +51,7 @@ static const int16_t *seen_exponents(const enose_teaching_t *teaching, const eno
 #else
     (void)teaching;
 #endif
-    return heads[window].measuring.exponents;
+    return enose_amounts_exponents(&heads[window].scorer);
 }
 
 static void correct_amounts(const enose_teaching_t *teaching, const enose_heads_t *heads, enose_unit_t *unit)
@@ -59,7 +59,7 @@ static void correct_amounts(const enose_teaching_t *teaching, const enose_heads_
     const enose_example_t *sight = &teaching->sight;
 
     for (uint8_t window = 0; window < ENOSE_WINDOWS; window++) {
-        const int16_t own = enose_amounts_own_exponent(&heads[window].measuring, sight->label);
+        const int16_t own = enose_amounts_own_exponent(&enose_sections[window], sight->label);
 
         if (own >= 0 && sight->flags & ENOSE_EXAMPLE_SEEN << window) {
             const int16_t seen = seen_exponents(teaching, heads, window)[own];
@@ -75,10 +75,11 @@ static void correct_amounts(const enose_teaching_t *teaching, const enose_heads_
 static ENOSE_APART void make_example(const enose_teaching_t *teaching, const enose_heads_t *heads, enose_unit_t *unit)
 {
     const uint8_t seen = teaching->sight.flags & SEEN_BY_ANY;
-    const enose_heads_t *first = seen & ENOSE_EXAMPLE_SEEN ? heads : &heads[ENOSE_WINDOWS - 1];
-    const bool disputed = seen && enose_examples_dispute(&first->space, unit, &teaching->sight);
+    const enose_sections_t *first = &enose_sections[seen & ENOSE_EXAMPLE_SEEN ? 0 : ENOSE_WINDOWS - 1];
+    const bool disputed = seen && enose_examples_dispute(first, unit, &teaching->sight);
     enose_example_t *example = &unit->examples[unit->example_count];
 
+    (void)heads;
     *example = teaching->sight;
     if (disputed) {
         example->flags |= ENOSE_EXAMPLE_DISPUTED;
@@ -111,15 +112,15 @@ void enose_teaching_begin(enose_teaching_t *teaching, bool same_gas)
 ENOSE_APART void enose_teaching_see(enose_teaching_t *teaching, enose_heads_t *heads, uint8_t window)
 {
     enose_heads_t *own = &heads[window];
-    const enose_scorer_t *scorer = &own->naming.scorer;
+    const enose_scorer_t *scorer = &own->scorer;
 
-    enose_examples_locate(&own->space, scorer->x, teaching->sight.points[window]);
+    enose_examples_locate(scorer->sections, scorer->x, teaching->sight.points[window]);
     teaching->sight.flags = (uint8_t)(teaching->sight.flags | (window ? ENOSE_EXAMPLE_SEEN << 1 : ENOSE_EXAMPLE_SEEN));
 #if ENOSE_WITH_AMOUNTS
-    enose_amounts_estimate(&own->measuring, (uint8_t)(scorer->stages - 1), scorer->x);
+    enose_heads_estimate(own, (uint8_t)(scorer->stages - 1));
 #if ENOSE_WITH_SLIDING
     if (window == ENOSE_WINDOWS - 1) {
-        memcpy(teaching->exponents, own->measuring.exponents, sizeof teaching->exponents);
+        memcpy(teaching->exponents, enose_amounts_exponents(scorer), sizeof teaching->exponents);
     }
 #endif
 #endif

@@ -22,7 +22,7 @@ static int32_t find_offsets(int16_t *offsets, const uint8_t *unknown, const int1
     int32_t strength = 1;
 
     for (uint8_t i = 0; i < probes; i++) {
-        offsets[i] = x[enose_flash_word(unknown + ENOSE_UNKNOWN_SLOTS_AT, i)];
+        offsets[i] = x[enose_index_at(unknown + ENOSE_UNKNOWN_SLOTS_AT, i)];
         strength += enose_size(offsets[i]);
     }
     for (uint8_t i = 0; i < probes; i++) {
@@ -51,10 +51,10 @@ static int32_t distance_of(const int16_t *offsets, const uint8_t *unknown, const
     return distance;
 }
 
-bool enose_unknown_is_near(const uint8_t *section, uint8_t stage, const enose_scorer_t *scorer, uint8_t best,
-                           bool lenient)
+bool enose_unknown_is_near(const enose_scorer_t *scorer, uint8_t stage, uint8_t best, bool lenient)
 {
-    const uint8_t classes = enose_stages_classes_of(scorer->section), *unknown = section;
+    const uint8_t classes = enose_stages_classes_of(ENOSE_SECTION(scorer->sections, stages));
+    const uint8_t *unknown = ENOSE_SECTION(scorer->sections, unknown);
     int16_t offsets[ENOSE_PROBES];
 
     for (; stage; stage--) {

@@ -23,18 +23,14 @@
 /* Weather as large as the response, which the clean air has yet to take in, counts as a pace of eight 256ths. */
 #define PACE_SHIFT 3
 
+#define SECTION (enose_model + ENOSE_PLACE_OF_WEATHER)
+
 enum { DAMP, WARMTH, TERMS };
 
 /* As much of each response as this unit's own measure may account for, and its measure and speed together. */
 typedef struct {
     int16_t own[ENOSE_CHANNELS], whole[ENOSE_CHANNELS];
 } excuses_t;
-
-void enose_weather_open(enose_weather_t *weather, const enose_image_t *image)
-{
-    memset(weather, 0, sizeof *weather);
-    weather->section = enose_image_find(image, ENOSE_TAG_SLIDING, ENOSE_TAG_WEATHER);
-}
 
 bool enose_weather_give(enose_weather_t *weather, int16_t centi_celsius, int16_t centi_percent)
 {
@@ -43,11 +39,11 @@ bool enose_weather_give(enose_weather_t *weather, int16_t centi_celsius, int16_t
     }
     const int32_t warmth = centi_celsius - COLDEST, felt = centi_percent < LEAST_FELT ? LEAST_FELT : centi_percent;
     const int32_t damp = enose_log2((uint32_t)felt) + 2 * enose_divide(MAGNUS_GAIN * warmth, MAGNUS_KNEE + warmth);
-    const int16_t warmth_centre = enose_weather_settings_warmth_centre_of(weather->section);
+    const int16_t warmth_centre = enose_weather_settings_warmth_centre_of(SECTION);
 
-    weather->given[DAMP] = enose_clamp(damp - enose_weather_settings_damp_centre_of(weather->section), MOST_TERM);
+    weather->given[DAMP] = enose_clamp(damp - enose_weather_settings_damp_centre_of(SECTION), MOST_TERM);
     weather->given[WARMTH] = enose_clamp(enose_difference(centi_celsius, warmth_centre), MOST_TERM);
-    weather->left = enose_weather_settings_patience_of(weather->section);
+    weather->left = enose_weather_settings_patience_of(SECTION);
     return true;
 }
 
@@ -59,9 +55,9 @@ void enose_weather_age(enose_weather_t *weather)
     }
 }
 
-static int16_t effect(const enose_weather_t *weather, uint8_t c, const int16_t *terms)
+static int16_t effect(uint8_t c, const int16_t *terms)
 {
-    const uint8_t *record = weather->section + ENOSE_WEATHER_EFFECTS_AT + (size_t)c * ENOSE_SIZEOF_EFFECT;
+    const uint8_t *record = SECTION + ENOSE_WEATHER_EFFECTS_AT + (size_t)c * ENOSE_SIZEOF_EFFECT;
     int32_t sum = 0;
 
     enose_add_product(&sum, terms[DAMP], enose_effect_by_damp_of(record), EFFECT_BITS);
@@ -69,9 +65,9 @@ static int16_t effect(const enose_weather_t *weather, uint8_t c, const int16_t *
     return enose_saturate(sum);
 }
 
-static int32_t corrected(const enose_weather_t *weather, uint8_t c, int32_t level, const int16_t *terms)
+static int32_t corrected(uint8_t c, int32_t level, const int16_t *terms)
 {
-    const int32_t rest = level - effect(weather, c, terms);
+    const int32_t rest = level - effect(c, terms);
 
     return rest > 0 ? rest : 0;
 }
@@ -83,7 +79,7 @@ static int16_t since(const enose_weather_t *weather, uint8_t c, const int32_t *a
     for (uint8_t k = 0; k < TERMS; k++) {
         change[k] = (int16_t)(weather->terms[k] - enose_shift_down(average[k], AVERAGE_BITS));
     }
-    return effect(weather, c, change);
+    return effect(c, change);
 }
 
 static void follow(const enose_weather_t *weather, int32_t *average, uint8_t shift)
@@ -102,17 +98,17 @@ static int16_t towards(int16_t value, int16_t end)
     return enose_size(value) < enose_size(end) ? value : end;
 }
 
-static bool is_alarmed(const enose_clean_air_t *air, const enose_sliding_t *sliding)
+static bool is_alarmed(const enose_clean_air_t *air)
 {
-    return enose_sliding_settings(sliding)->gated && air->gas;
+    return enose_sliding_settings()->gated && air->gas;
 }
 
 /* The clean air may have followed any part of what the weather did meanwhile. */
 static void rejoin(enose_weather_t *weather, enose_clean_air_t *air, const enose_glance_t *glance)
 {
     for (uint8_t c = 0; c < ENOSE_CHANNELS; c++) {
-        const int32_t after = corrected(weather, c, glance->levels[c], weather->given);
-        const int16_t jump = enose_saturate(after - corrected(weather, c, glance->levels[c], weather->terms));
+        const int32_t after = corrected(c, glance->levels[c], weather->given);
+        const int16_t jump = enose_saturate(after - corrected(c, glance->levels[c], weather->terms));
         const int16_t response = enose_above(&after, &air->levels[c], ENOSE_AIR_BITS);
 
         enose_add_product(&air->levels[c], towards(response, jump), 1 << ENOSE_AIR_BITS, 0);
@@ -120,11 +116,10 @@ static void rejoin(enose_weather_t *weather, enose_clean_air_t *air, const enose
     weather->blind = false;
 }
 
-void enose_weather_correct(enose_weather_t *weather, enose_clean_air_t *air, const enose_sliding_t *sliding,
-                           enose_glance_t *glance)
+void enose_weather_correct(enose_weather_t *weather, enose_clean_air_t *air, enose_glance_t *glance)
 {
     /* Clean air that followed the weather unaided has no known place for a correction, until gas has left it. */
-    const bool correcting = !weather->missing && !(weather->blind && is_alarmed(air, sliding));
+    const bool correcting = !weather->missing && !(weather->blind && is_alarmed(air));
 
     if (correcting) {
         if (weather->blind) {
@@ -139,17 +134,16 @@ void enose_weather_correct(enose_weather_t *weather, enose_clean_air_t *air, con
     }
     weather->correcting = correcting;
     follow(weather, weather->recent, 1);
-    follow(weather, weather->lagging, enose_weather_settings_lag_shift_of(weather->section));
+    follow(weather, weather->lagging, enose_weather_settings_lag_shift_of(SECTION));
     for (uint8_t c = 0; c < ENOSE_CHANNELS; c++) {
-        glance->levels[c] = corrected(weather, c, glance->levels[c], weather->terms);
+        glance->levels[c] = corrected(c, glance->levels[c], weather->terms);
     }
 }
 
 /* Also sets the pace. Returns how far off the sensors' speeds may have put the levels in all. */
-static int32_t find_excuses(enose_weather_t *weather, const enose_sliding_t *sliding, const enose_glance_t *glance,
-                            excuses_t *excuses)
+static int32_t find_excuses(enose_weather_t *weather, const enose_glance_t *glance, excuses_t *excuses)
 {
-    const uint8_t lead = enose_weather_settings_lead_of(weather->section);
+    const uint8_t lead = enose_weather_settings_lead_of(SECTION);
     int32_t unknown = 0, stir = 0;
 
     for (uint8_t c = 0; c < ENOSE_CHANNELS; c++) {
@@ -162,7 +156,7 @@ static int32_t find_excuses(enose_weather_t *weather, const enose_sliding_t *sli
 
         excuses->own[c] = own;
         excuses->whole[c] = (int16_t)(own + towards(rest, rest < 0 ? least : most));
-        if (enose_sliding_is_watched(enose_sliding_channel(sliding, c))) {
+        if (enose_sliding_is_watched(enose_sliding_channel(c))) {
             unknown += fresh;
             stir += enose_difference(most, least);
         }
@@ -178,38 +172,37 @@ static void add_excuses(enose_glance_t *glance, const excuses_t *excuses, int8_t
     }
 }
 
-void enose_weather_observe(enose_weather_t *weather, enose_clean_air_t *air, const enose_sliding_t *sliding,
-                           enose_glance_t *glance)
+void enose_weather_observe(enose_weather_t *weather, enose_clean_air_t *air, enose_glance_t *glance)
 {
-    const enose_sliding_settings_t *settings = enose_sliding_settings(sliding);
+    const enose_sliding_settings_t *settings = enose_sliding_settings();
     excuses_t excuses;
 
-    enose_clean_air_look(air, sliding, glance, 0);
+    enose_clean_air_look(air, glance, 0);
     const int32_t size = glance->excess;
-    const bool is_moving = 2 * find_excuses(weather, sliding, glance, &excuses) > settings->gas_excess;
+    const bool is_moving = 2 * find_excuses(weather, glance, &excuses) > settings->gas_excess;
     weather->explains = false;
     /* Until the sensors have caught up, a fall may be only their lag. */
-    if (is_alarmed(air, sliding) && is_moving) {
-        enose_clean_air_look(air, sliding, glance, settings->weather_limit);
+    if (is_alarmed(air) && is_moving) {
+        enose_clean_air_look(air, glance, settings->weather_limit);
         return;
     }
     weather->peak = !air->gas ? 0 : size > weather->peak ? size : weather->peak;
-    const bool may_be_weather = !is_alarmed(air, sliding) || 2 * size < weather->peak;
+    const bool may_be_weather = !is_alarmed(air) || 2 * size < weather->peak;
     /* The correction under which an alarm was stored is gone, and dry air without it would hide the gas. */
     if (!may_be_weather && !weather->correcting && air->standing == ENOSE_AIR_WAITING) {
-        enose_clean_air_look(air, sliding, glance, settings->weather_limit);
+        enose_clean_air_look(air, glance, settings->weather_limit);
         return;
     }
     add_excuses(glance, &excuses, -1);
-    if (!may_be_weather || !enose_clean_air_look(air, sliding, glance, settings->weather_limit)) {
+    if (!may_be_weather || !enose_clean_air_look(air, glance, settings->weather_limit)) {
         add_excuses(glance, &excuses, 1);
-        enose_clean_air_observe(air, sliding, glance);
+        enose_clean_air_observe(air, glance);
         return;
     }
-    enose_clean_air_observe(air, sliding, glance);
+    enose_clean_air_observe(air, glance);
     add_excuses(glance, &excuses, 1);
     if (!air->gas) {
-        const uint8_t shift = (uint8_t)(enose_weather_settings_lag_shift_of(weather->section) + KNOWN_SHIFT);
+        const uint8_t shift = (uint8_t)(enose_weather_settings_lag_shift_of(SECTION) + KNOWN_SHIFT);
 
         for (uint8_t c = 0; c < ENOSE_CHANNELS; c++) {
             enose_add_product(&air->levels[c], excuses.own[c], 1 << ENOSE_AIR_BITS, shift);

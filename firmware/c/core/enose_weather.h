@@ -8,7 +8,6 @@
 
 /* Each pair is of the two terms, damp and warmth. */
 typedef struct {
-    const uint8_t *section;
     /* Averages of the terms, times 256: over a moment, over the sensors' lag, and as far as the clean air has taken
      * them in. */
     int32_t recent[2], lagging[2], known[2];
@@ -22,9 +21,6 @@ typedef struct {
     bool explains;  /* the weather is moving, and accounts for the last reading */
 } enose_weather_t;
 
-/* As at power-on. */
-void enose_weather_open(enose_weather_t *weather, const enose_image_t *image);
-
 /* In hundredths of a degree Celsius and of a per cent. False, and nothing changes, if no air is like that. */
 bool enose_weather_give(enose_weather_t *weather, int16_t centi_celsius, int16_t centi_percent);
 
@@ -32,12 +28,10 @@ bool enose_weather_give(enose_weather_t *weather, int16_t centi_celsius, int16_t
 void enose_weather_age(enose_weather_t *weather);
 
 /* Corrects the glance's levels. While the weather is lost the last correction stands, so that nothing jumps. */
-void enose_weather_correct(enose_weather_t *weather, enose_clean_air_t *air, const enose_sliding_t *sliding,
-                           enose_glance_t *glance);
+void enose_weather_correct(enose_weather_t *weather, enose_clean_air_t *air, enose_glance_t *glance);
 
 /* In place of enose_clean_air_observe(). */
-void enose_weather_observe(enose_weather_t *weather, enose_clean_air_t *air, const enose_sliding_t *sliding,
-                           enose_glance_t *glance);
+void enose_weather_observe(enose_weather_t *weather, enose_clean_air_t *air, enose_glance_t *glance);
 
 #endif
 

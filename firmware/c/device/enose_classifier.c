@@ -1,13 +1,11 @@
 #include "enose_classifier.h"
 
-#include <string.h>
-
 typedef char unit_bytes_is_right[sizeof(enose_unit_t) == ENOSE_UNIT_BYTES ? 1 : -1];
 
 void enose_classifier_init(enose_classifier_t *classifier, const enose_port_t *port)
 {
     enose_pipeline_t *pipeline = &classifier->pipeline;
-    const enose_binding_t *binding = enose_binding_settings(&pipeline->wiring);
+    const enose_binding_t *binding = enose_binding_settings();
 
     classifier->named = -1;
     if (enose_pipeline_init(pipeline, enose_model) != 0) {
@@ -59,99 +57,6 @@ ENOSE_APART void enose_classifier_trigger(enose_classifier_t *classifier)
     }
 }
 
-static ENOSE_ONE_COPY int32_t per_case(int32_t value, const enose_answer_t *answer)
-{
-    return enose_divide(value, (int32_t)answer->total + 1);
-}
-
-static void put_interval(enose_outbox_t *outbox, const enose_answer_t *answer)
-{
-    const int32_t scaled = (int32_t)((uint32_t)answer->right * 1000u);
-
-    enose_outbox_put(outbox, per_case(scaled, answer));
-    enose_outbox_put(outbox, per_case(scaled + 999, answer) + 1); /* one more is right, rounded up */
-}
-
-static void put_counts(enose_outbox_t *outbox, uint16_t right, uint16_t total)
-{
-    enose_outbox_put(outbox, right);
-    enose_outbox_put(outbox, total);
-}
-
-static void put_amounts(enose_outbox_t *outbox, const enose_answer_t *answer)
-{
-#if ENOSE_WITH_AMOUNTS
-    const enose_amount_t *const end = answer->amounts + answer->gases;
-
-    enose_outbox_put_byte(outbox, answer->gases);
-    for (const enose_amount_t *amount = answer->amounts; amount != end; amount++) {
-        enose_outbox_put_byte(outbox, amount->gas);
-        enose_outbox_put_from(outbox, &amount->value);
-    }
-    enose_outbox_put_byte(outbox, answer->gases);
-    for (const enose_amount_t *amount = answer->amounts; amount != end; amount++) {
-        enose_outbox_put_byte(outbox, amount->gas);
-        enose_outbox_put_from(outbox, &amount->low);
-        enose_outbox_put(outbox, amount->high == ENOSE_ENDLESS ? -1 : amount->high);
-    }
-#else
-    (void)outbox, (void)answer;
-#endif
-}
-
-#if ENOSE_HAS_READINGS
-void enose_classifier_say_reading(const enose_classifier_t *classifier, enose_outbox_t *outbox, enose_word_t fault,
-                                  bool paused, bool fed)
-{
-    const enose_reading_t *reading = &classifier->pipeline.reading;
-
-    enose_outbox_begin(outbox, ENOSE_MESSAGE_READING);
-    enose_outbox_put_small(outbox, reading->label);
-    enose_outbox_put_small(outbox, (int8_t)(reading->has_best ? reading->naming.best : -1));
-    if (reading->label == ENOSE_LABEL_NONE) {
-        enose_outbox_put_small(outbox, -1);
-        enose_outbox_put_small(outbox, -1);
-    } else {
-        put_interval(outbox, &reading->naming);
-    }
-    enose_outbox_put_byte(outbox, fault);
-    enose_outbox_put_byte(outbox, classifier->pipeline.alarm);
-    enose_outbox_put_byte(outbox, reading->stale);
-    put_counts(outbox, reading->naming.right, reading->naming.total);
-    enose_outbox_put_from(outbox, &reading->excess);
-    enose_classifier_put_row(classifier, outbox, !paused);
-    put_amounts(outbox, &reading->naming);
-    enose_outbox_put_byte(outbox, fed);
-    enose_outbox_end(outbox);
-}
-#endif
-
-static void say_answer(const enose_classifier_t *classifier, enose_outbox_t *outbox, uint32_t step_us, bool fed)
-{
-    const enose_answer_t *answer = &classifier->pipeline.answer;
-
-    enose_outbox_begin(outbox, ENOSE_MESSAGE_ANSWER);
-    enose_outbox_put_short(outbox, classifier->named);
-    put_interval(outbox, answer);
-    enose_outbox_put_byte(outbox, answer->best);
-    enose_outbox_put_byte(outbox, answer->known);
-    put_counts(outbox, answer->right, answer->total);
-    enose_outbox_put_byte(outbox, answer->category);
-    enose_outbox_put_byte(outbox, answer->outputs);
-    for (uint8_t i = 0; i < answer->outputs; i++) {
-        enose_outbox_put_from(outbox, &answer->scores[i]);
-    }
-    enose_outbox_put_from(outbox, &answer->onset);
-    enose_outbox_put_from(outbox, &classifier->pipeline.row);
-    enose_outbox_put(outbox, (int32_t)step_us);
-    enose_outbox_put_from(outbox, (const int32_t *)&classifier->longest_step_us);
-    enose_outbox_put_byte(outbox, answer->slow);
-    enose_outbox_put_byte(outbox, answer->stale);
-    put_amounts(outbox, answer);
-    enose_outbox_put_byte(outbox, fed);
-    enose_outbox_end(outbox);
-}
-
 bool enose_classifier_step(enose_classifier_t *classifier, const enose_port_t *port, const int16_t *codes,
                            enose_outbox_t *outbox, bool fed)
 {
@@ -173,7 +78,7 @@ bool enose_classifier_step(enose_classifier_t *classifier, const enose_port_t *p
     }
     if (event == ENOSE_EVENT_ANSWER) {
         classifier->named = (int16_t)(answer->known ? answer->best : -1);
-        say_answer(classifier, outbox, step_us, fed);
+        enose_classifier_say_answer(classifier, outbox, step_us, fed);
     }
     return event == ENOSE_EVENT_ANSWER;
 }
@@ -181,15 +86,6 @@ bool enose_classifier_step(enose_classifier_t *classifier, const enose_port_t *p
 enose_word_t enose_classifier_state(const enose_classifier_t *classifier)
 {
     return (enose_word_t)(ENOSE_WORD_WARMING + classifier->pipeline.state);
-}
-
-ENOSE_APART void enose_classifier_put_row(const enose_classifier_t *classifier, enose_outbox_t *outbox, bool has_row)
-{
-    if (has_row) {
-        enose_outbox_put_from(outbox, &classifier->pipeline.row);
-    } else {
-        enose_outbox_put_small(outbox, -1);
-    }
 }
 
 enose_word_t enose_classifier_fault(const enose_classifier_t *classifier, int8_t *channel)
@@ -207,15 +103,15 @@ enose_word_t enose_classifier_fault(const enose_classifier_t *classifier, int8_t
     return (enose_word_t)(ENOSE_WORD_OPEN + pipeline->fault - ENOSE_FAULT_OPEN);
 }
 
-const uint8_t *enose_classifier_label(const enose_classifier_t *classifier, uint8_t index)
+const uint8_t *enose_classifier_label(uint8_t index)
 {
-    return enose_image_class(&classifier->pipeline.image, index);
+    return enose_image_class(index);
 }
 
-int16_t enose_classifier_find(const enose_classifier_t *classifier, const uint8_t *label, uint8_t length)
+int16_t enose_classifier_find(const uint8_t *label, uint8_t length)
 {
     for (uint8_t index = 0; index < ENOSE_CLASSES; index++) {
-        if (enose_text_equals(enose_classifier_label(classifier, index), label, length)) {
+        if (enose_text_equals(enose_classifier_label(index), label, length)) {
             return index;
         }
     }
@@ -260,7 +156,7 @@ ENOSE_APART enose_word_t enose_classifier_teach(enose_classifier_t *classifier, 
         return ENOSE_WORD_NO_CLASS;
     }
     if (steps) {
-        if (!enose_pipeline_measures(pipeline, (uint8_t)index)) {
+        if (!enose_pipeline_measures((uint8_t)index)) {
             return ENOSE_WORD_NO_AMOUNT;
         }
         exponent = enose_exponent(steps);
@@ -342,93 +238,3 @@ ENOSE_APART bool enose_classifier_is_learning(const enose_classifier_t *classifi
     return classifier->pipeline.teaching.open | classifier->pipeline.lesson_closed | classifier->keeper.lesson;
 }
 #endif
-
-void enose_classifier_say_hello(const enose_classifier_t *classifier, enose_outbox_t *outbox, bool boot)
-{
-    enose_outbox_begin(outbox, ENOSE_MESSAGE_HELLO);
-    enose_outbox_put_byte(outbox, boot);
-    if (classifier->usable) {
-        enose_outbox_put_byte(outbox, ENOSE_CLASSES);
-    }
-    enose_outbox_end(outbox);
-}
-
-static void say_count(const enose_unit_t *unit, enose_outbox_t *outbox, uint8_t category)
-{
-    const enose_counts_t counts = unit->taught[category];
-
-    if (counts.total) {
-        enose_outbox_begin(outbox, ENOSE_MESSAGE_COUNT);
-        enose_outbox_put_byte(outbox, category);
-        put_counts(outbox, counts.right, counts.total);
-        enose_outbox_end(outbox);
-    }
-}
-
-#if ENOSE_WITH_SPACE
-static ENOSE_APART void put_point(enose_outbox_t *outbox, const enose_example_space_t *space, const int8_t *point,
-                                  bool seen)
-{
-    uint8_t left = seen ? enose_examples_dimensions(space) : 0;
-
-    enose_outbox_put_small(outbox, (int8_t)(seen ? left : -1));
-    for (; left; left--) {
-        enose_outbox_put_small(outbox, *point++);
-    }
-}
-
-static ENOSE_APART void say_example(const enose_pipeline_t *pipeline, enose_outbox_t *outbox,
-                                    const enose_example_t *example)
-{
-    enose_outbox_begin(outbox, ENOSE_MESSAGE_EXAMPLE);
-    enose_outbox_put_byte(outbox, example->label);
-    for (uint8_t window = 0; window < ENOSE_WINDOWS; window++) {
-        put_point(outbox, &pipeline->heads[window].space, example->points[window],
-                  example->flags & ENOSE_EXAMPLE_SEEN << window);
-    }
-    enose_outbox_put_byte(outbox, example->flags & ENOSE_EXAMPLE_OVERRULES);
-    enose_outbox_put_byte(outbox, example->flags & ENOSE_EXAMPLE_DISPUTED);
-    enose_outbox_end(outbox);
-}
-#endif
-
-#if ENOSE_WITH_SPACE && ENOSE_WITH_AMOUNTS
-static void say_correction(const enose_unit_t *unit, enose_outbox_t *outbox, uint8_t index)
-{
-    const uint8_t window = index / ENOSE_CLASSES, label = index % ENOSE_CLASSES;
-    const int16_t correction = unit->corrections[label][window];
-
-    if (correction) {
-        enose_outbox_begin(outbox, ENOSE_MESSAGE_CORRECTION);
-        enose_outbox_put_byte(outbox, window);
-        enose_outbox_put_byte(outbox, label);
-        enose_outbox_put_short(outbox, correction);
-        enose_outbox_end(outbox);
-    }
-}
-#endif
-
-bool enose_classifier_say_taught(const enose_classifier_t *classifier, enose_outbox_t *outbox, uint16_t item)
-{
-    const enose_unit_t *unit = &classifier->pipeline.unit;
-
-    if (item < ENOSE_CATEGORIES) {
-        say_count(unit, outbox, (uint8_t)item);
-        return true;
-    }
-#if ENOSE_WITH_SPACE
-    item = (uint16_t)(item - ENOSE_CATEGORIES);
-    if (item < unit->example_count) {
-        say_example(&classifier->pipeline, outbox, &unit->examples[item]);
-        return true;
-    }
-#if ENOSE_WITH_AMOUNTS
-    item = (uint16_t)(item - unit->example_count);
-    if (item < ENOSE_WINDOWS * ENOSE_CLASSES) {
-        say_correction(unit, outbox, (uint8_t)item);
-        return true;
-    }
-#endif
-#endif
-    return false;
-}

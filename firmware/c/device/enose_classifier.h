@@ -64,15 +64,12 @@ void enose_classifier_show(const enose_classifier_t *classifier, enose_panel_t *
 
 enose_word_t enose_classifier_state(const enose_classifier_t *classifier);
 
-/* Queues the number of the pipeline's last row, or none. */
-void enose_classifier_put_row(const enose_classifier_t *classifier, enose_outbox_t *outbox, bool has_row);
-
 /* ENOSE_WORD_NONE if there is none. `channel` is -1 unless the fault is a sensor's. */
 enose_word_t enose_classifier_fault(const enose_classifier_t *classifier, int8_t *channel);
 
 /* A class's name in flash, ended by a zero; and the class with a given name, or -1. */
-const uint8_t *enose_classifier_label(const enose_classifier_t *classifier, uint8_t index);
-int16_t enose_classifier_find(const enose_classifier_t *classifier, const uint8_t *label, uint8_t length);
+const uint8_t *enose_classifier_label(uint8_t index);
+int16_t enose_classifier_find(const uint8_t *label, uint8_t length);
 
 /* Each begins a change of what the unit has been taught, and returns ENOSE_WORD_NONE or the error. `steps` is how much
  * gas there was, or 0. enose_classifier_save() then completes the change or takes it back. */
@@ -88,6 +85,15 @@ enose_store_status_t enose_classifier_keep(enose_classifier_t *classifier, bool 
 /* A lesson is open, or has closed and is not stored yet. */
 bool enose_classifier_is_learning(const enose_classifier_t *classifier);
 #endif
+
+/* The rest is in enose_classifier_messages.c. */
+
+/* Queues the number of the pipeline's last row, or none. */
+void enose_classifier_put_row(const enose_classifier_t *classifier, enose_outbox_t *outbox, bool has_row);
+
+/* For enose_classifier_step(), which took `step_us`. */
+void enose_classifier_say_answer(const enose_classifier_t *classifier, enose_outbox_t *outbox, uint32_t step_us,
+                                 bool fed);
 
 #if ENOSE_HAS_READINGS
 /* The latest reading. With `paused` the pipeline is getting no rows, so it has no row either. */

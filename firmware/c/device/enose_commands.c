@@ -162,7 +162,7 @@ static enose_word_t teach(enose_device_t *device, enose_word_t command)
         if (left < 2) {
             return ENOSE_WORD_ARGUMENT;
         }
-        index = enose_classifier_find(&device->classifier, device->unread + 1, (uint8_t)(left - 1));
+        index = enose_classifier_find(device->unread + 1, (uint8_t)(left - 1));
     } else if (!take_number(device, &index) || index < 0) {
         return ENOSE_WORD_ARGUMENT;
     } else if (more(device) && (!take_steps(device, &steps) || more(device))) {

@@ -316,7 +316,7 @@ void enose_device_init(enose_device_t *device, const enose_port_t *port)
 #endif
     enose_classifier_init(&device->classifier, ENOSE_PORT_OF(device));
     if (device->classifier.usable) {
-        device->outbox.labels = enose_classifier_label(&device->classifier, 0);
+        device->outbox.labels = enose_classifier_label(0);
     }
     enose_control_hello(device, true);
     enose_control_report(device);

@@ -59,15 +59,15 @@ enose_word_t enose_classifier_fault(const enose_classifier_t *classifier, int8_t
     return ENOSE_WORD_NONE;
 }
 
-const uint8_t *enose_classifier_label(const enose_classifier_t *classifier, uint8_t index)
+const uint8_t *enose_classifier_label(uint8_t index)
 {
-    (void)classifier, (void)index;
+    (void)index;
     return enose_word_text(ENOSE_WORD_UNKNOWN);
 }
 
-int16_t enose_classifier_find(const enose_classifier_t *classifier, const uint8_t *label, uint8_t length)
+int16_t enose_classifier_find(const uint8_t *label, uint8_t length)
 {
-    (void)classifier, (void)label, (void)length;
+    (void)label, (void)length;
     return -1;
 }
 

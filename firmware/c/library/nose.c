@@ -94,7 +94,7 @@ nose_error_t nose_teach(nose_t *nose, int label, uint32_t steps)
         return NOSE_ERR_NO_CLASS;
     }
     if (steps) {
-        if (!enose_pipeline_measures(&nose->pipeline, (uint8_t)label)) {
+        if (!enose_pipeline_measures((uint8_t)label)) {
             return NOSE_ERR_NO_AMOUNT;
         }
         exponent = enose_exponent(steps < LEAST_STEPS ? LEAST_STEPS : steps > most ? most : steps);

@@ -90,7 +90,7 @@ const char *nose_label(const nose_t *nose, int label)
 
     nose_select(nose);
     if (label >= 0 && label < ENOSE_CLASSES) {
-        return (const char *)enose_image_class(&nose->pipeline.image, (uint8_t)label);
+        return (const char *)enose_image_class((uint8_t)label);
     }
     return label == NOSE_UNKNOWN ? unknown : label == NOSE_AIR ? air : none;
 }
@@ -109,7 +109,7 @@ int nose_find(const nose_t *nose, const char *name)
 {
     nose_select(nose);
     for (uint8_t label = 0; label < ENOSE_CLASSES; label++) {
-        if (is_named(enose_image_class(&nose->pipeline.image, label), name)) {
+        if (is_named(enose_image_class(label), name)) {
             return label;
         }
     }

@@ -46,19 +46,20 @@ nose_error_t nose_check(const uint8_t *file, size_t size)
     return has_room(file + opening.needs_at) ? NOSE_OK : NOSE_ERR_TOO_LARGE;
 }
 
-static void read_settings(enose_loaded_t *loaded, const enose_image_t *image)
+/* From the image of the selected model. */
+static void read_settings(enose_loaded_t *loaded)
 {
-    (void)loaded, (void)image;
+    const enose_sections_t sections[] = ENOSE_SECTIONS;
+
+    memcpy(loaded->sections, sections, sizeof sections);
 #if ENOSE_WITH_BINDING
-    memcpy(&loaded->binding, enose_image_find(image, 0, ENOSE_TAG_BINDING), ENOSE_SIZEOF_BINDING);
+    memcpy(&loaded->binding, enose_model + ENOSE_PLACE_OF_BINDING, ENOSE_SIZEOF_BINDING);
 #endif
 #if ENOSE_WITH_EXPOSURE
-    memcpy(&loaded->exposure, enose_image_find(image, ENOSE_TAG_EXPOSURE, ENOSE_TAG_EXPOSURE),
-           ENOSE_SIZEOF_EXPOSURE_SETTINGS);
+    memcpy(&loaded->exposure, enose_model + ENOSE_PLACE_OF_EXPOSURE, ENOSE_SIZEOF_EXPOSURE_SETTINGS);
 #endif
 #if ENOSE_WITH_SLIDING
-    memcpy(&loaded->sliding, enose_image_find(image, ENOSE_TAG_SLIDING, ENOSE_TAG_SLIDING),
-           ENOSE_SIZEOF_SLIDING_SETTINGS);
+    memcpy(&loaded->sliding, enose_model + ENOSE_PLACE_OF_SLIDING, ENOSE_SIZEOF_SLIDING_SETTINGS);
 #endif
 }
 
@@ -71,14 +72,14 @@ static nose_error_t start(nose_t *nose, const uint8_t *file, size_t size)
         return error;
     }
     memcpy(&opening, file, sizeof opening);
-    const enose_image_t image = {file + opening.image_at};
-
     memset(nose, 0, sizeof *nose);
+    nose->loaded.image = file + opening.image_at;
     nose->scalings = file + opening.scalings_at;
     memcpy(&nose->loaded.numbers, file + opening.numbers_at, opening.image_at - opening.numbers_at);
     nose_select(nose);
-    read_settings(&nose->loaded, &image);
-    return enose_pipeline_init(&nose->pipeline, image.data) ? NOSE_ERR_DAMAGED : NOSE_OK;
+    read_settings(&nose->loaded);
+    enose_pipeline_start(&nose->pipeline, NULL);
+    return NOSE_OK;
 }
 
 nose_error_t nose_init(nose_t *nose)

@@ -47,13 +47,14 @@ class Firmware:
 def runtime_files(model: Model | None, board: Board) -> dict[str, str]:
     """The portable sources, flat: the device layer, the board's constants and, with a model, the core."""
     sources = firmware_sources("device") | {"enose_board.h": board_header(board, model)}
-    del sources["enose_classifier.c" if model is None else "enose_recorder.c"]
     if not board.is_cycled:
         del sources["enose_cycle.c"]
     if model is None:
+        del sources["enose_classifier.c"], sources["enose_classifier_messages.c"]
         del sources["enose_store.c"], sources["enose_keeper.c"], sources["enose_keeper.h"]
         del sources["enose_round.c"]
         return sources | {name: firmware_sources("core")[name] for name in ("enose_flash.h", "enose_flash.c")}
+    del sources["enose_recorder.c"]
     return sources | c_sources(model)
 
 

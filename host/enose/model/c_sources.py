@@ -3,6 +3,7 @@
 import json
 from importlib.resources import files
 
+from enose.model.image.places import place_defines
 from enose.model.model import Model
 from enose_codegen.device_model import render_device_model
 
@@ -13,7 +14,9 @@ def c_sources(model: Model) -> dict[str, str]:
     runtime = {
         path.name: path.read_text(encoding="utf-8") for path in core if path.name.endswith((".c", ".h"))
     }
-    image = model.image
+    narrowed, defines = model.image.narrowed, model.image.defines
     are_plain = all(json.dumps(name, ensure_ascii=False) == f'"{name}"' for name in model.classes)
-    defines = image.defines | image.uniform | {"ENOSE_PLAIN_LABELS": int(are_plain)}
-    return runtime | render_device_model(image.titled(), defines, model.classes, model.training.simulated)
+    places = place_defines(narrowed.parts, 0, has_days=defines["ENOSE_DAYS"] > 0)
+    defines = defines | narrowed.defines | places | {"ENOSE_PLAIN_LABELS": int(are_plain)}
+    sections = [(part.section.meaning, part.data) for part in narrowed.parts if part.data]
+    return runtime | render_device_model(sections, defines, model.classes, model.training.simulated)

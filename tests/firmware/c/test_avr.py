@@ -172,7 +172,7 @@ def test_a_silent_converter_is_a_bus_fault(chip, mega):
 @pytest.mark.parametrize("where", [0, 2, 4, 8, 100, -1])
 def test_a_damaged_model_is_a_fault_and_the_board_still_records(mega, where):
     model, feed, _ = mega
-    flash, image = bytearray(flash_image(model, model.board)), model.image.data
+    flash, image = bytearray(flash_image(model, model.board)), model.image.narrowed.data
     flash[flash.index(image) + where % len(image)] ^= 0x10
     with switch_on(model.board, flash) as chip:
         messages = talk(chip, "stream on\nbench\n") + breathe(chip, feed.codes)

@@ -106,7 +106,7 @@ def test_pins_faults_teaching_and_the_spare_copy(stm32, subtests):
             talk(chip, "run\n", 0.5)
             assert chip.pin("PB1")
             chip.monitor(f"cpu PC {NO_CODE:#x}")
-            assert of("hello", talk(chip) + talk(chip, seconds=0.3), "boot") == [True]
+            assert of("hello", talk(chip, seconds=0.4), "boot") == [True]
             assert (chip.pin("PB1"), chip.pin("PC9")) == (False, False)
             assert chip.pin("PA8")
             assert of("count", talk(chip, "counts\n"), "right") == [1]
@@ -120,7 +120,8 @@ def test_pins_faults_teaching_and_the_spare_copy(stm32, subtests):
             assert of("hello", talk(chip, seconds=0.6) + talk(chip, seconds=0.6), "boot") == [True]
 
         damaged = bytearray(images["firmware.bin"])
-        damaged[damaged.index(model.image.data) + len(model.image.data) - 1] ^= 1
+        image = model.image.narrowed.data
+        damaged[damaged.index(image) + len(image) - 1] ^= 1
         with subtests.test("a damaged model is a fault"):
             chip.load(damaged)
             assert of("fault", talk(chip, seconds=0.3), "fault") == ["model"]

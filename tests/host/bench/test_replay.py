@@ -15,6 +15,7 @@ from enose.model import load_model
 from enose.pipeline.unit import Unit
 from enose.simulator import Scene, play, write_recordings
 from tests.host.link.scripted import Scripted
+from tests.host.model.images import with_image, with_last_byte_damaged
 from tests.support import enose
 
 pytestmark = pytest.mark.slow
@@ -32,12 +33,6 @@ def with_one_leaf_changed(model, feed):
             return changed
         tree["split_conditions"][node] -= 2.0**-model.shift
     raise AssertionError("no leaf was reached")
-
-
-def with_image(model, **changes):
-    copy = replace(model)
-    vars(copy)["image"] = replace(model.image, **changes)
-    return copy
 
 
 def junit(result, tmp_path):
@@ -71,9 +66,7 @@ def test_the_command_passes_and_fails_for_another_model(board, virtual_model, tm
 @both_runtimes
 def test_a_leaf_corrupted_in_flash_is_named_as_a_damaged_model(board, virtual_model):
     model, recordings = virtual_model(board)
-    *others, trees = model.image.parts
-    trees = trees._replace(data=trees.data[:-1] + bytes([trees.data[-1] ^ 1]))
-    with VirtualBoard(with_image(model, parts=(*others, trees))) as virtual:
+    with VirtualBoard(with_last_byte_damaged(model)) as virtual:
         (case,) = replay(model, [model.feed(recordings[0])], virtual.port, timeout_s=60).cases
     assert "its model is damaged" in case.error
 

@@ -58,8 +58,8 @@ def test_labels_stay_text_in_both_languages(tmp_path):
 
     program = """#include <stdio.h>
 #include "enose_image.h"
-int main(void) { enose_image_t image; if (enose_image_open(&image, enose_model)) return 1;
-  for (uint8_t k = 0; k < ENOSE_CLASSES; k++) printf("%s|", (const char *)enose_image_class(&image, k)); }"""
+int main(void) { if (!enose_image_is_whole(enose_model)) return 1;
+  for (uint8_t k = 0; k < ENOSE_CLASSES; k++) printf("%s|", (const char *)enose_image_class(k)); }"""
     for name, text in {**c_sources(model), "main.c": program}.items():
         (tmp_path / name).write_text(text)
     sources = ["main.c", "enose_crc.c", "enose_flash.c", "enose_image.c", "enose_model.c"]

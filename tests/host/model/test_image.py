@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 from dataclasses import replace
+from types import SimpleNamespace as Values
 
 import pytest
 
@@ -12,11 +13,14 @@ from enose.base.errors import EnoseError
 from enose.model import load_model
 from enose.model.c_sources import c_sources
 from enose.model.image import layout
+from enose.model.image.declaration import Part, Run
+from enose.model.image.narrowing import narrow
 from enose.model.image.packing import pack_opening
 from enose.prediction import verify
 from enose.training import TrainOptions, fit_recordings
 from tests.firmware.c.rig import changed
 from tests.host.made_up import PATTERNS, odours, pulses
+from tests.host.model.images import with_image, with_last_byte_damaged
 from tests.released.format_1 import FORMAT_1
 from tests.support import ROOT, STRICT_C, tool
 
@@ -37,12 +41,6 @@ def model(request, trained, model_for):
     return load_model(FORMAT_1 / "models" / {"mean": "counts", "summary": "ohms"}.get(request.param, "table"))
 
 
-def with_image(model, **changes):
-    copy = replace(model)
-    vars(copy)["image"] = replace(model.image, **changes)
-    return copy
-
-
 def test_working_memory_is_the_size_of_the_struct_on_a_32_bit_chip(model, tmp_path):
     for name, text in c_sources(model).items():
         (tmp_path / name).write_text(text)
@@ -58,33 +56,33 @@ def test_the_core_is_whole_but_for_the_models_own_two_files(model):
     assert set(c_sources(model)) - core == {"enose_model.c", "enose_model.h"}
 
 
-def test_c_refuses_a_model_that_needs_a_part_it_was_compiled_without():
+def test_c_refuses_bytes_other_than_those_it_was_compiled_for():
     model = load_model(FORMAT_1 / "models/ohms")
-    lacking = with_image(model, defines=model.image.defines | {"ENOSE_WITH_SUMMARY": 0, "ENOSE_MODEL_CRC": 0})
-    with pytest.raises(EnoseError, match="error -4"):
-        verify(lacking, on=["c"])
+    with pytest.raises(EnoseError, match="error -1"):
+        verify(with_last_byte_damaged(model), on=["c"])
 
 
-def test_c_refuses_the_same_model_bound_to_another_board():
-    model = load_model(FORMAT_1 / "models/ohms")
-    binding, *rest = model.image.parts
-    parts = [binding._replace(data=bytes([binding.data[0] ^ 1]) + binding.data[1:]), *rest]
-    rebound = with_image(model, parts=tuple(parts), opening=pack_opening(parts, int(model.hash, 16)))
-    with pytest.raises(EnoseError, match="error -3"):
-        verify(rebound, on=["c"])
+def test_c_gets_only_the_fields_that_differ_in_as_few_bytes_as_hold_them():
+    def wires(*gains):
+        rows = [
+            Values(gains=gain, tops=1023, open_codes=-1, short_codes=-gain % 99, inputs=0) for gain in gains
+        ]
+        return narrow([Part(layout.BINDING, 0, [Run(layout.WIRE, layout.WIRE.pack_each(rows))])])
+
+    assert wires(99, 198).data == bytes([99, 198])
+    assert wires(99, 297).data == bytes([99, 0, 41, 1])
+    assert len(wires(99, 99 * 662).data) == len(wires(99, -99).data) == 8
+    assert wires(99, 198).defines["ENOSE_EVERY_WIRE_OPEN_CODE"] == -1
 
 
-@pytest.mark.parametrize(
-    ("on", "refusal"), [("c", "error -4"), ("micropython", "a part that this runtime lacks")]
-)
-def test_a_section_from_a_later_release_is_refused(on, refusal):
+def test_micropython_refuses_a_section_from_a_later_release():
     tool("micropython")
     model = load_model(FORMAT_1 / "models/counts")
     *parts, last = model.image.parts
     parts.append(last._replace(section=replace(last.section, tag=200)))
     later = with_image(model, parts=tuple(parts), opening=pack_opening(parts, int(model.hash, 16)))
-    with pytest.raises(EnoseError, match=refusal):
-        verify(later, on=[on])
+    with pytest.raises(EnoseError, match="a part that this runtime lacks"):
+        verify(later, on=["micropython"])
 
 
 def test_a_model_has_only_the_sections_that_it_needs():
@@ -122,7 +120,7 @@ def test_a_new_field_is_one_edit_and_lint_notices_what_is_stale(tmp_path):
     )
     assert b"is stale" in python("tools/generate.py", "--check").stderr
     assert python("tools/generate.py").returncode == python("tools/generate.py", "--check").returncode == 0
-    for path in ("firmware/c/core/enose_layout.h", "firmware/micropython/enose/layout.py", "docs/image.md"):
+    for path in ("firmware/c/core/enose_fields.h", "firmware/micropython/enose/layout.py", "docs/image.md"):
         assert "extra" in (tmp_path / path).read_text()
     model = FORMAT_1 / "models/counts"
     assert python("-m", "enose", "verify", model, "--on", "c,micropython").returncode == 0

@@ -13,9 +13,9 @@ void printFromFlash(Print &out, const uint8_t *text)
     out.print(reinterpret_cast<const __FlashStringHelper *>(text));
 }
 
-void printClass(Print &out, const enose_classifier_t &classifier, int16_t index)
+void printClass(Print &out, int16_t index)
 {
-    printFromFlash(out, index < 0 ? enose_word_text(ENOSE_WORD_UNKNOWN) : enose_classifier_label(&classifier, index));
+    printFromFlash(out, index < 0 ? enose_word_text(ENOSE_WORD_UNKNOWN) : enose_classifier_label(index));
 }
 
 #if ENOSE_EXTERNAL_AREF
@@ -82,7 +82,7 @@ bool Enose::alarm() const
 
 void Enose::printLabel(Print &out) const
 {
-    printClass(out, device_.classifier, named());
+    printClass(out, named());
 }
 
 #if ENOSE_HAS_MODEL
@@ -93,7 +93,7 @@ void Enose::printReading(Print &out) const
     } else if (reading() == ENOSE_LABEL_AIR) {
         printFromFlash(out, enose_word_text(ENOSE_WORD_AIR));
     } else {
-        printClass(out, device_.classifier, reading());
+        printClass(out, reading());
     }
 }
 
@@ -104,7 +104,7 @@ int Enose::find(const char *label) const
     if (!device_.classifier.usable || length > UINT8_MAX) {
         return -1;
     }
-    return enose_classifier_find(&device_.classifier, reinterpret_cast<const uint8_t *>(label), length);
+    return enose_classifier_find(reinterpret_cast<const uint8_t *>(label), length);
 }
 
 bool Enose::teach(int label, float ppm)
@@ -137,7 +137,7 @@ enose_amount_t Enose::amountOf(const enose_answer_t &named, uint8_t index)
 
 void Enose::printGas(Print &out, const enose_amount_t &amount) const
 {
-    printClass(out, device_.classifier, amount.gas);
+    printClass(out, amount.gas);
 }
 
 void Enose::printPpm(Print &out, int32_t steps)

@@ -13,6 +13,7 @@ from enose.base.errors import EnoseError
 from enose.model import Model
 from enose.model.image import layout
 from enose.model.image.declaration import I32, U8, U16, U32, Field, Record
+from enose.model.image.places import place_defines
 from enose.model.labels import MOST_CLASSES
 from enose.pipeline.unknown import MOST_PROBES
 
@@ -32,7 +33,7 @@ _OPTIONAL = (
 _SAME = ("MODEL_VERSION", "INPUTS", "CHANNELS", "WINDOWS", "SLIDING_TREND")
 # The variables that the core needs in another type than int32_t.
 _TYPES = {
-    **dict.fromkeys(("MODEL_HASH", "MODEL_CRC", "MODEL_BYTES"), U32),
+    "MODEL_HASH": U32,
     **{f"RULE_{field}_BITS": U32 for field in ("FEATURE", "THRESHOLD", "SKIP", "DELTA")},
     **dict.fromkeys(("CLASSES", "EXAMPLES", "DOUBT_LIMIT"), U8),
     "LOGARITHMS_KNEE": U16,
@@ -146,5 +147,7 @@ def kind_key(model: Model) -> int:
 
 def _numbers(model: Model) -> dict[str, int]:
     """The model's macros, less their prefix. With a knee of 0, logarithms leave a column as it is."""
-    own = {name.removeprefix("ENOSE_"): value for name, value in model.image.defines.items()}
+    image = model.image
+    places = place_defines(image.parts, len(image.opening), has_days=image.defines["ENOSE_DAYS"] > 0)
+    own = {name.removeprefix("ENOSE_"): value for name, value in (image.defines | places).items()}
     return {"LOGARITHMS_KNEE": 0} | own

@@ -26,6 +26,8 @@ class Number(NamedTuple):
 U8, I8 = Number("uint8_t", "B"), Number("int8_t", "b")
 U16, I16 = Number("uint16_t", "H"), Number("int16_t", "h")
 U32, I32 = Number("uint32_t", "I"), Number("int32_t", "i")
+# Of a column or a slot. Arrays of these are narrowed for C, and it is told from U16 by its identity.
+INDEX = Number("uint16_t", "H")
 
 
 class Field(NamedTuple):
@@ -74,6 +76,13 @@ class Array(NamedTuple):
     meaning: str
 
 
+class Run(NamedTuple):
+    """Packed items of one kind."""
+
+    item: Number | Record
+    data: bytes
+
+
 @dataclass(frozen=True, eq=False)
 class Section:
     """A record and then arrays. With `each_stage` the whole of that repeats for each stage."""
@@ -89,10 +98,22 @@ class Section:
         arrays = (array.item.size * math.prod(counts[name] for name in array.counts) for array in self.arrays)
         return (self.record.size if self.record else 0) + sum(arrays)
 
-    def pack(self, source: object = None, /, **arrays: Any) -> bytes:
+    def pack(self, source: object = None, /, **arrays: Any) -> list[Run]:
         """Each array is given as the values of its items, or as bytes that are already packed."""
-        parts = [self.record.pack(source)] if self.record else []
+        runs = [Run(self.record, self.record.pack(source))] if self.record else []
         for array in self.arrays:
             given = arrays[array.name]
-            parts.append(given if isinstance(given, bytes) else array.item.pack_each(given))
-        return b"".join(parts)
+            runs.append(Run(array.item, given if isinstance(given, bytes) else array.item.pack_each(given)))
+        return runs
+
+
+class Part(NamedTuple):
+    """One section of a model, and the tag of the window that it belongs to."""
+
+    section: Section
+    window: int
+    runs: list[Run]
+
+    @property
+    def data(self) -> bytes:
+        return b"".join(run.data for run in self.runs)

@@ -4,7 +4,7 @@ The packer and the size estimates read this. `make generate` writes the C struct
 tables of docs/image.md from it.
 """
 
-from enose.model.image.declaration import I8, I16, I32, U8, U16, U32, Array, Field, Record, Section
+from enose.model.image.declaration import I8, I16, I32, INDEX, U8, U16, U32, Array, Field, Record, Section
 
 MAGIC = int.from_bytes(b"EN", "little")
 VERSION = 2
@@ -124,7 +124,7 @@ STAGES = Section(
     ),
     (
         Array("stages", STAGE, ("stages",), "in order"),
-        Array("kept", U16, ("kept",), "the column in each slot of the trees' input, in order"),
+        Array("kept", INDEX, ("kept",), "the column in each slot of the trees' input, in order"),
     ),
 )
 PROJECTIONS = Section(
@@ -189,7 +189,7 @@ UNKNOWN = Section(
         Field("by_shape", U8, "the response's strength is divided out first"),
     ),
     (
-        Array("slots", U16, ("probes",), "where the probed columns are kept"),
+        Array("slots", INDEX, ("probes",), "where the probed columns are kept"),
         Array("means", I16, ("classes", "probes"), "of each class"),
         Array("strengths", STRENGTH, ("strengths",), "of each class"),
         Array("whitening", I16, ("triangle",), "a lower triangle, a row at a time"),
@@ -258,7 +258,7 @@ MAPS = Section(
         Field("shift", U8, "from a sum to an output"),
     ),
     (
-        Array("slots", U16, ("inputs",), "where those columns are kept; for other days' air, channels"),
+        Array("slots", INDEX, ("inputs",), "where those columns are kept; for other days' air, channels"),
         Array("biases", I32, ("outputs",), "where each sum starts"),
         Array("weights", I16, ("inputs", "outputs"), "a column at a time"),
     ),

@@ -1,18 +1,18 @@
 """Pack a model and its binding as layout.py declares."""
 
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import singledispatch
+from functools import cached_property, singledispatch
 from types import SimpleNamespace as Values
 from typing import NamedTuple
 
 import numpy as np
 
 from enose.model.image import layout
-from enose.model.image.declaration import I8, I16, Record, Section
+from enose.model.image.declaration import I8, I16, Part, Run, Section
+from enose.model.image.narrowing import Narrowed, narrow
 from enose.model.image.sizes import RECORD_FRAME_BYTES, Buffers, c_defines, opening_bytes, working_bytes
-from enose.model.image.uniform import uniform_defines
 from enose.pipeline import venn
 from enose.pipeline.binding import Binding
 from enose.pipeline.exposure import ExposureWindow
@@ -23,30 +23,18 @@ from enose.pipeline.window import Window
 from enose_codegen import Forest, PackedForest, read_forest
 from enose_codegen.pack import pack_forests
 
-Packed = dict[Section, bytes]
-
-
-class Part(NamedTuple):
-    """A section's bytes, and the tag of the window that it belongs to."""
-
-    section: Section
-    window: int
-    data: bytes
+Packed = dict[Section, list[Run]]
 
 
 @dataclass(frozen=True)
 class Image:
-    """`opening` is the header and the directory. `defines` are what the C runtime is compiled with.
-
-    So are those of `uniform`, unless it is to run other models too.
-    """
+    """`opening` is the header and the directory. `defines` are what the C runtime is compiled with."""
 
     opening: bytes
     parts: tuple[Part, ...]
     hash: str
     defines: dict[str, int]
     ram_bytes: int
-    uniform: dict[str, int]
 
     @property
     def stored_bytes(self) -> int:
@@ -56,6 +44,10 @@ class Image:
     @property
     def data(self) -> bytes:
         return self.opening + b"".join(part.data for part in self.parts)
+
+    @cached_property
+    def narrowed(self) -> Narrowed:
+        return narrow(self.parts)
 
     def titled(self) -> list[tuple[str, bytes]]:
         """All the bytes in order, each run with what it holds."""
@@ -110,7 +102,7 @@ def pack_image(
                 amounts, quantities=list(amounts.quantities), spreads=spreads
             )
             own[layout.AMOUNT_TREES] = layout.AMOUNT_TREES.pack(table=next(amount_trees).data)
-        parts += [Part(section, next(iter(own)).tag, data) for section, data in own.items()]
+        parts += [Part(section, next(iter(own)).tag, runs) for section, runs in own.items()]
         buffers.append(_buffers(lane, own_slots, quantities))
     model_hash = zlib.crc32(b"".join(bytes([part.section.tag]) + part.data for part in parts))
     if lanes[0].window.reads == "recordings":
@@ -124,8 +116,6 @@ def pack_image(
     defines = {
         "ENOSE_MODEL_VERSION": layout.VERSION,
         "ENOSE_MODEL_HASH": model_hash,
-        "ENOSE_MODEL_CRC": layout.CHECK.unpack(opening[layout.PREFIX.size :])["crc"],
-        "ENOSE_MODEL_BYTES": len(opening) + sum(len(part.data) for part in parts),
         **{f"ENOSE_WITH_{section.name.upper()}": int(section in present) for section in layout.SECTIONS},
         "ENOSE_INPUTS": inputs,
         "ENOSE_SOME_CHECK_THEMSELVES": int(binding.open_codes.min() < 0),
@@ -138,33 +128,7 @@ def pack_image(
         **trees[0].c_defines,
         **_settings_defines(parts),
     }
-    uniform = uniform_defines(_records(parts, lanes, binding))
-    return Image(opening, tuple(parts), f"{model_hash:08x}", defines, working_bytes(buffers), uniform)
-
-
-def _records(
-    parts: Sequence[Part], lanes: Sequence[Lane], binding: Binding
-) -> Iterator[tuple[Record, bytes]]:
-    """Each kind that is yielded at all must be yielded whole."""
-    for section, _, data in parts:
-        if section.record and not section.each_stage and section.record not in layout.SETTINGS_RECORDS:
-            yield section.record, data[: section.record.size]
-    if lanes[0].window.reads == "recordings":
-        yield layout.WIRE, layout.WIRE.pack_each(binding)
-    for window, classifier, *_ in lanes:
-        stages, maps = classifier.stages, _maps(classifier)
-        if isinstance(window, ExposureWindow):
-            yield layout.CHANNEL, layout.CHANNEL.pack_each(window)
-        if isinstance(window, SlidingWindow):
-            yield layout.LEVEL, layout.LEVEL.pack_each(window)
-            maps += [window.gate.days] if window.gate.days else []
-        for record, each in (
-            (layout.PROJECTIONS.record, [stage.projection for stage in stages if stage.projection]),
-            (layout.UNKNOWN.record, [stage.unknown for stage in stages]),
-            (layout.MAPS.record, maps),
-        ):
-            assert record is not None
-            yield record, record.pack_each(each)
+    return Image(opening, tuple(parts), f"{model_hash:08x}", defines, working_bytes(buffers))
 
 
 def _heads_defines(lanes: Sequence[Lane]) -> dict[str, int]:
@@ -182,9 +146,9 @@ def _heads_defines(lanes: Sequence[Lane]) -> dict[str, int]:
 def _settings_defines(parts: Sequence[Part]) -> dict[str, int]:
     """The records that the C runtime takes as constants, so that what a model does not use costs no code."""
     defines = {}
-    for section, _, data in parts:
+    for section, _, runs in parts:
         if section.record and section.record in layout.SETTINGS_RECORDS:
-            for name, value in section.record.unpack(data).items():
+            for name, value in section.record.unpack(runs[0].data).items():
                 defines[f"ENOSE_{section.name}_{name}".upper()] = value
     return defines
 
@@ -285,7 +249,7 @@ def _maps_and_space(lane: Lane, slots: Slots) -> Packed:
     if isinstance(lane.window, SlidingWindow) and (days := lane.window.gate.days):
         maps.insert(0, (days, list(days.columns)))
     if maps:
-        packed[layout.MAPS] = b"".join(
+        packed[layout.MAPS] = _joined(
             layout.MAPS.pack(each, slots=own, biases=each.biases, weights=each.weights) for each, own in maps
         )
     if space := classifier.space:
@@ -301,22 +265,26 @@ def _classifier_sections(classifier: Classifier, slots: Slots, trees: PackedFore
     counts = [len(stage.categories) for stage in stages]
     packed = {
         layout.STAGES: layout.STAGES.pack(shape, stages=stages, kept=slots.kept),
-        layout.PROJECTIONS: b"".join(_projection(stage.projection) for stage in stages if stage.projection),
+        layout.PROJECTIONS: _joined(_projection(stage.projection) for stage in stages if stage.projection),
         layout.VENN: layout.VENN.pack(Values(categories=len(table)), categories=table, counts=counts),
-        layout.UNKNOWN: b"".join(_unknown(stage.unknown, slots) for stage in stages),
+        layout.UNKNOWN: _joined(_unknown(stage.unknown, slots) for stage in stages),
         layout.TREES: layout.TREES.pack(table=trees.data),
     }
-    return {section: data for section, data in packed.items() if data}
+    return {section: runs for section, runs in packed.items() if runs}
 
 
-def _projection(projection: Projection) -> bytes:
+def _joined(stages: Iterable[list[Run]]) -> list[Run]:
+    return [run for runs in stages for run in runs]
+
+
+def _projection(projection: Projection) -> list[Run]:
     weights = (I8 if projection.weight_bytes == 1 else I16).pack_each(projection.weights)
     return layout.PROJECTIONS.pack(
         projection, biases=projection.biases, shifts=projection.shifts, weights=weights
     )
 
 
-def _unknown(unknown: Unknown, slots: Slots) -> bytes:
+def _unknown(unknown: Unknown, slots: Slots) -> list[Run]:
     return layout.UNKNOWN.pack(
         unknown,
         slots=[slots.of_feature[probe] for probe in unknown.probes],

@@ -49,22 +49,21 @@ class Buffers:
 
     def own_bytes(self) -> int:
         """Of the window, its heads and their buffers, on a 32-bit chip."""
-        scorer = _in_words(5 * _POINTER + 2 * _HALF + 2)
-        naming = scorer + _in_words(2 * _POINTER + 1)
-        heads = naming + _WORD * self.sums_length + _in_words(_HALF * self.slots)
+        scorer = _in_words(3 * _POINTER + 2 * _HALF + 2)
+        heads = scorer + _in_words(2) + _WORD * self.sums_length + _in_words(_HALF * self.slots)
         channels = self.window.channels
         if isinstance(self.window, ExposureWindow):
             summary = self.window.features.kind == "summary"
             baseline = 2 * _WORD + 2 * _HALF
             features = _in_words(4 * _WORD + 7 * _HALF) if summary else _WORD
-            progress = _POINTER * (1 + summary) + _in_words(2 * _WORD + 2 * _HALF + 3)
+            progress = _in_words(2 * _WORD + 2 * _HALF + 3)
             return heads + progress + channels * (baseline + features)
         if isinstance(self.window, SlidingWindow):
             trends = _WORD * (2 + self.window.trend) * channels
-            sliding = 2 * _POINTER + _in_words(2 * _HALF + 2) + trends
+            sliding = _in_words(2 * _HALF + 2) + trends
             clean_air = _WORD * channels + 2 * _WORD + _in_words(_HALF + 4)
             alarm_and_answers = _in_words(8 + 2 * _HALF)
-            weather = _POINTER + 7 * _WORD + _in_words(4 * _HALF + 6) if self.window.weather else 0
+            weather = 7 * _WORD + _in_words(4 * _HALF + 6) if self.window.weather else 0
             return heads + sliding + clean_air + alarm_and_answers + weather
         return heads
 
@@ -108,35 +107,32 @@ def _unit_bytes(buffers: Sequence[Buffers]) -> int:
 
 
 def _teaching_bytes(buffers: Sequence[Buffers]) -> int:
-    """The space in each window's heads, and enose_teaching_t."""
+    """sizeof(enose_teaching_t)."""
     quantities = max(each.quantities for each in buffers)
     exponents = _HALF * (1 + buffers[-1].slides * quantities) if quantities else 0
-    space = _in_words(2 * _POINTER + 2)
     flags, sight = 4, _in_halves(_example_bytes(buffers))
-    return len(buffers) * space + _WORD + _in_words(flags + sight + exponents)
+    return _WORD + _in_words(flags + sight + exponents)
 
 
 def working_bytes(buffers: Sequence[Buffers]) -> int:
     """sizeof(enose_pipeline_t) on a 32-bit chip, a term for each member. An AVR needs less."""
     sizes, channels, slides = c_defines(buffers), buffers[0].window.channels, buffers[-1].slides
-    teaches, measures = sizes["ENOSE_EXAMPLES"] > 0, sizes["ENOSE_QUANTITIES"] > 0
-    image_and_alarm = _POINTER + _in_words(2 + 4 * teaches)
+    teaches = sizes["ENOSE_EXAMPLES"] > 0
+    alarm = _in_words(2 + 4 * teaches)
     row_and_state = _WORD + _in_words(6 + _HALF + 3)
     amounts = 4 * _WORD * sizes["ENOSE_GASES"]
     answer = _in_words(2 * _HALF + 7) + _WORD + amounts + _WORD * sizes["ENOSE_SCORES"]
     reading = _in_words(_WORD + 3) + answer if slides else 0
     windows = sum(each.own_bytes() for each in buffers)
-    measuring = len(buffers) * _in_words(4 * _POINTER + 1) if measures else 0
     knees = len(buffers) * 2 * _HALF if buffers[0].takes_logarithms else 0
     teaching = _teaching_bytes(buffers) if teaches else 0
     unit = _in_words(sizes["ENOSE_UNIT_BYTES"])
-    total = image_and_alarm + row_and_state + answer + reading + windows + knees + measuring + teaching + unit
+    total = alarm + row_and_state + answer + reading + windows + knees + teaching + unit
     if not channels:
         return total
-    binding = _POINTER
     health = _in_words(2 * _HALF * channels + 1)
     latch = 0 if slides else _in_words(_WORD + _HALF * channels)
-    return total + binding + health + latch
+    return total + health + latch
 
 
 @dataclass(frozen=True)
