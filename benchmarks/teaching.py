@@ -1,11 +1,12 @@
-"""The figures of docs/teaching.md: python -m benchmarks.teaching [drift] [twin] [--alone].
+"""The figures of docs/teaching.md: python -m benchmarks.teaching [drift] [twin] [simulated] [strangers] [--alone].
 
 The taught examples come from the batch or the board that is scored, and are not themselves scored.
 """
 
 import sys
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import permutations
 
 import numpy as np
@@ -13,6 +14,7 @@ from xgboost import XGBClassifier
 
 from benchmarks.accuracy import DATA
 from enose.adapting import adapt_to_data, adapt_to_unit
+from enose.board import load_board
 from enose.model import Model
 from enose.model.answer import UNKNOWN, Answer
 from enose.pipeline.unit import Unit
@@ -20,11 +22,16 @@ from enose.prediction.feeds import as_fed
 from enose.prediction.lessons import taught_unit, with_lessons
 from enose.recordings import Recording, Table, read_recordings, read_table
 from enose.recordings.data import Dataset
+from enose.simulator import simulate
 from enose.training import TrainOptions, fit_recordings, fit_table
 from enose.training.holdout.parts import table_rows
+from tests.host.made_up import aged
 
 BATCHES = (1, 2, 3, 4, 5, 6, 8, 9)
 BOARDS = ("B1", "B2", "B3")
+SIMULATED_BOARDS = ("pico-ads1115", "uno-mq6")
+# Of the logarithm of each sensor's gain: most have lost some, and they differ by half.
+AGED_MEAN, AGED_SPREAD, AGED_UNITS = -0.2, 0.4, 4
 TWIN = TrainOptions(trigger=50, window_s=175)
 # With --alone there are no rivals, and five times the draws.
 RIVALS = "--alone" not in sys.argv
@@ -95,14 +102,15 @@ def xgboost_shares(parts: Sequence[Dataset], asked: Dataset) -> list[float]:
 
 
 def ways(
-    model: Model, trained: Dataset, examples: Dataset, rest: Dataset
+    model: Model, trained: Dataset | None, examples: Dataset, rest: Dataset
 ) -> Iterator[tuple[str, list[float]]]:
+    """The rival needs what the model was `trained` on, with its onsets at one moment."""
     unit = taught(model, examples)
     yield "taught on the chip", shares(answers(model, rest, unit), rest)
     if not isinstance(rest, Table):
         yield "adapted to the device", shares(answers(adapt_to_unit(model, unit), rest), rest)
     yield "adapted", shares(answers(adapt_to_data(model, examples), rest), rest)
-    if RIVALS:
+    if RIVALS and trained is not None:
         yield "XGBoost retrained", xgboost_shares([trained, examples], rest)
 
 
@@ -155,7 +163,63 @@ def twin() -> None:
     print(f"The most that any pair misnames untaught: {max(row[3] for row in results['untaught']):.1%}")
 
 
+def aged_units(board: str) -> list[list[Recording]]:
+    """Puffs of each gas at each level, on each unit."""
+    units = []
+    for seed in range(1, AGED_UNITS + 1):
+        gains = np.random.default_rng(seed).lognormal(AGED_MEAN, AGED_SPREAD, 8)
+        units.append([aged(each, load_board(board), gains) for each in simulate(board, seed, repeats=2)])
+    return units
+
+
+def simulated() -> None:
+    """Means are of the units and the draws."""
+    for board in SIMULATED_BOARDS:
+        model = fit_recordings(simulate(board, repeats=8))
+        rng, results = np.random.default_rng(0), defaultdict(list)
+        for data in aged_units(board):
+            results["untaught"].append(shares(answers(model, data), data))
+            for _ in range(DRAWS):
+                examples, rest = draw(data, 1, rng)
+                for way, row in ways(model, None, examples, rest):
+                    results[f"one a gas, {way}"].append(row)
+                for way, row in ways(model, None, some(examples, np.arange(2)), rest):
+                    results[f"two gases only, {way}"].append(row)
+        print(board)
+        show(results)
+
+
+def strangers() -> None:
+    """Each gas in turn is left out of the training data and of the examples."""
+    first, *later = (read_table(DATA / f"drift/batch{number}.dat") for number in BATCHES)
+    _show_strangers("drift", fit_table, first, later, each=2)
+    first, *others = (read_recordings(DATA / "twin" / name) for name in BOARDS)
+    _show_strangers("twin", partial(fit_recordings, options=TWIN), first, others)
+    for board in SIMULATED_BOARDS:
+        _show_strangers(board, fit_recordings, simulate(board, repeats=8), aged_units(board))
+
+
+def _show_strangers(
+    title: str, fit: Callable[..., Model], trained: Dataset, others: Sequence[Dataset], each: int = 1
+) -> None:
+    rng, caught = np.random.default_rng(0), defaultdict(list)
+    for gas in np.unique(labels_of(trained)):
+        model = fit(some(trained, np.flatnonzero(labels_of(trained) != gas)))
+        for data in (data for data in others if gas in labels_of(data)):
+            strange, known = (
+                some(data, np.flatnonzero((labels_of(data) == gas) == is_it)) for is_it in (1, 0)
+            )
+            examples, _ = draw(known, each, rng)
+            for way, given in (
+                ("untaught", answers(model, strange)),
+                ("taught on the chip", answers(model, strange, taught(model, examples))),
+                ("adapted", answers(adapt_to_data(model, examples), strange)),
+            ):
+                caught[way].append(np.mean([answer.label == UNKNOWN for answer in given]))
+    print(f"{title}, strangers called unknown: ", {way: f"{np.mean(own):.0%}" for way, own in caught.items()})
+
+
 if __name__ == "__main__":
-    for part in (drift, twin):
-        if part.__name__ in sys.argv or not {"drift", "twin"} & set(sys.argv):
-            part()
+    parts = (drift, twin, simulated, strangers)
+    for part in [part for part in parts if part.__name__ in sys.argv] or parts:
+        part()

@@ -51,51 +51,91 @@ static ENOSE_ONE_COPY int32_t apart(const int8_t *point, const int8_t *other)
     return distance;
 }
 
-/* Fills in the likeness to the class that it names. */
-static void liken(const enose_sections_t *sections, const enose_example_t *example, uint8_t count, const int8_t *point,
-                  enose_likeness_t *likeness)
+static ENOSE_ONE_COPY int32_t least_of(int32_t value, int32_t other)
+{
+    return value < other ? value : other;
+}
+
+static ENOSE_ONE_COPY bool is_believed(const enose_sections_t *sections, const enose_example_t *example)
+{
+    const uint8_t seen = (uint8_t)(enose_image_window(sections) ? ENOSE_EXAMPLE_SEEN << 1 : ENOSE_EXAMPLE_SEEN);
+
+    return (example->flags & (seen | ENOSE_EXAMPLE_DISPUTED)) == seen;
+}
+
+/* 0 beyond this space's dimensions. */
+static ENOSE_ONE_COPY int8_t centre_at(const enose_sections_t *sections, uint8_t label, uint8_t d)
 {
     const uint8_t dimensions = enose_examples_dimensions(sections);
-    const uint8_t window = enose_image_window(sections);
-    const uint8_t seen = (uint8_t)(window ? ENOSE_EXAMPLE_SEEN << 1 : ENOSE_EXAMPLE_SEEN);
     const uint8_t *centres = ENOSE_SECTION(sections, space) + ENOSE_SPACE_CENTRES_AT;
-    int8_t centre[ENOSE_DIMENSIONS] = {0};
 
-    enose_flash_copy(centre, centres + (size_t)likeness->label * dimensions, dimensions);
-    likeness->distance = apart(point, centre);
-    likeness->taught = false;
-    likeness->reached = likeness->distance <= reach_of(sections);
-    for (; count; count--, example++) {
-        if (example->label != likeness->label || (example->flags & (seen | ENOSE_EXAMPLE_DISPUTED)) != seen) {
-            continue;
+    return (int8_t)(d < dimensions ? enose_flash_byte(centres + (size_t)label * dimensions + d) : 0);
+}
+
+/* A sensor's gain moves every class alike, as far as the examples have moved from theirs on average.
+ * Returns how many examples that rests on. */
+static ENOSE_APART uint8_t find_move(const enose_sections_t *sections, const enose_example_t *examples,
+                                     const enose_example_t *end, int16_t *move)
+{
+    const uint8_t window = enose_image_window(sections);
+    uint8_t believed = 0;
+
+    for (uint8_t d = 0; d < ENOSE_DIMENSIONS; d++) {
+        int16_t total = 0;
+
+        believed = 0;
+        for (const enose_example_t *example = examples; example != end; example++) {
+            if (is_believed(sections, example)) {
+                total = (int16_t)(total + example->points[window][d] - centre_at(sections, example->label, d));
+                believed++;
+            }
         }
-        const int8_t *own = example->points[window];
-        const int32_t distance = apart(point, own);
-        if (distance < likeness->distance) {
-            likeness->distance = distance;
-        }
-        /* The further that an example has drifted from its class, the less training says of the class's spread. */
-        likeness->reached |= is_within_twice(sections, distance - apart(own, centre));
-        likeness->taught = true;
+        move[d] = believed ? (int16_t)enose_divide(total + believed / 2, believed) : 0;
     }
+    return believed;
 }
 
 ENOSE_APART int32_t enose_examples_nearest(const enose_sections_t *sections, const enose_example_t *examples,
                                            uint8_t count, const int8_t *point, uint8_t label, enose_likeness_t *nearest)
 {
     const uint8_t classes = enose_stages_classes_of(ENOSE_SECTION(sections, stages));
-    enose_likeness_t each;
-    int32_t own = 0;
+    const uint8_t window = enose_image_window(sections);
+    const enose_example_t *const end = examples + count;
+    int16_t move[ENOSE_DIMENSIONS];
+    const uint8_t believed = find_move(sections, examples, end, move);
+    int32_t own = 0, scatter = 0, from_nearest_example = 0;
 
-    nearest->distance = INT32_MAX;
-    for (each.label = 0; each.label < classes; each.label++) {
-        liken(sections, examples, count, point, &each);
-        if (each.distance < nearest->distance) {
-            *nearest = each;
+    nearest->distance = ENOSE_LARGEST;
+    for (uint8_t each = 0; each < classes; each++) {
+        int8_t centre[ENOSE_DIMENSIONS], moved[ENOSE_DIMENSIONS];
+        int32_t from_example = ENOSE_LARGEST;
+
+        for (uint8_t d = 0; d < ENOSE_DIMENSIONS; d++) {
+            centre[d] = centre_at(sections, each, d);
+            moved[d] = (int8_t)enose_clamp(centre[d] + move[d], EDGE);
         }
-        if (each.label == label) {
-            own = each.distance;
+        for (const enose_example_t *example = examples; example != end; example++) {
+            if (example->label == each && is_believed(sections, example)) {
+                scatter += apart(example->points[window], moved);
+                from_example = least_of(from_example, apart(example->points[window], point));
+            }
         }
+        const int32_t from_centre = apart(point, centre), from_moved = apart(point, moved);
+        const int32_t distance = least_of(least_of(from_centre, from_moved), from_example);
+        if (distance < nearest->distance) {
+            nearest->distance = distance;
+            nearest->label = each;
+            nearest->taught = from_example != ENOSE_LARGEST;
+            nearest->reached = from_centre <= reach_of(sections) || is_within_twice(sections, from_moved);
+            from_nearest_example = from_example;
+        }
+        if (each == label) {
+            own = distance;
+        }
+    }
+    /* What the common move leaves unexplained also shows how much more a class now varies than it did in training. */
+    if (nearest->taught && is_within_twice(sections, from_nearest_example - enose_divide(scatter, believed))) {
+        nearest->reached = true;
     }
     return own;
 }

@@ -9,7 +9,7 @@
 
 /* Of a point to one class. */
 typedef struct {
-    int32_t distance; /* squared, to its nearest example or to the centre of its training data */
+    int32_t distance; /* squared, to the nearest of its centre, its moved centre and its examples */
     uint8_t label;
     bool taught;  /* the class has an example */
     bool reached; /* the point is near enough to one of those to be named */

@@ -30,6 +30,8 @@ class Space(layout.Space):
         self._centres = [
             array("b", unpack_from("<%db" % size, image.data, at + size * label)) for label in range(classes)
         ]
+        self._moved, self._totals = [array("b", centre) for centre in self._centres], zeros(size)
+        self._scatter = 0
         self._outputs, self._place = zeros(size + 1), array("b", [0] * (size + 1))
         self.distance, self.taught, self.reached = 0, False, False
         self.start()
@@ -54,15 +56,16 @@ class Space(layout.Space):
 
     def nearest(self, examples: list[Example], count: int, point: array) -> int:
         """The class, by the first `count` examples. It is the first on a tie."""
-        best, least, number = 0, LARGEST, self._number
+        self._move_centres(examples, count)
+        best, least = 0, LARGEST
         for label in range(len(self._centres)):
-            distance = _apart(point, self._centres[label])
+            distance = min(_apart(point, self._centres[label]), _apart(point, self._moved[label]))
             if distance < least:
                 best, least = label, distance
         for k in range(count):
             example = examples[k]
-            if example.seen[number] and not example.disputed:
-                distance = _apart(point, example.points[number])
+            if self._believes(example):
+                distance = _apart(point, example.points[self._number])
                 if distance < least or (distance == least and example.label < best):
                     best, least = example.label, distance
         self._liken(examples, count, point, best)
@@ -77,23 +80,47 @@ class Space(layout.Space):
                 return False
         # A class's first example is tried against the training data alone: on aged sensors it may well be near another.
         witnesses = others if holds(examples, others, label) else 0
-        self._liken(examples, witnesses, point, label)
-        own = self.distance
         self.nearest(examples, witnesses, point)
-        return self.distance <= 2 * self.reach and self.distance * _CLEARLY_NEARER < own
+        least = self.distance
+        self._liken(examples, witnesses, point, label)
+        return least <= 2 * self.reach and least * _CLEARLY_NEARER < self.distance
+
+    def _believes(self, example: Example) -> bool:
+        return example.seen[self._number] and not example.disputed
+
+    def _move_centres(self, examples: list[Example], count: int) -> None:
+        """A sensor's gain moves every class alike, as far as the examples have moved from theirs on average."""
+        totals, size, believed = self._totals, self.dimensions, 0
+        for d in range(size):
+            totals[d] = 0
+        for k in range(count):
+            if self._believes(examples[k]):
+                own, centre = examples[k].points[self._number], self._centres[examples[k].label]
+                believed += 1
+                for d in range(size):
+                    totals[d] += own[d] - centre[d]
+        believed = max(believed, 1)
+        for d in range(size):
+            move = (totals[d] + believed // 2) // believed
+            for label in range(len(self._centres)):
+                self._moved[label][d] = clamp(self._centres[label][d] + move, _EDGE)
+        # What the common move leaves unexplained also shows how much more a class now varies than it did in training.
+        scatter = 0
+        for k in range(count):
+            if self._believes(examples[k]):
+                scatter += _apart(examples[k].points[self._number], self._moved[examples[k].label])
+        self._scatter = scatter // believed
 
     def _liken(self, examples: list[Example], count: int, point: array, label: int) -> None:
-        centre = self._centres[label]
-        self.distance = _apart(point, centre)
-        self.taught, self.reached = False, self.distance <= self.reach
+        from_centre, from_moved = _apart(point, self._centres[label]), _apart(point, self._moved[label])
+        self.distance, self.taught = min(from_centre, from_moved), False
+        # Two responses differ by twice the variance of one.
+        self.reached = from_centre <= self.reach or from_moved <= 2 * self.reach
         for k in range(count):
             example = examples[k]
-            if example.label == label and example.seen[self._number] and not example.disputed:
-                own = example.points[self._number]
-                distance = _apart(point, own)
-                # Two responses differ by twice the variance of one. And the further that an example has drifted from
-                # its class, the less training says of the class's spread.
-                self.reached = self.reached or distance <= 2 * self.reach + _apart(own, centre)
+            if example.label == label and self._believes(example):
+                distance = _apart(point, example.points[self._number])
+                self.reached = self.reached or distance <= 2 * self.reach + self._scatter
                 self.distance, self.taught = min(self.distance, distance), True
 
 

@@ -18,7 +18,7 @@ _CLEARLY_NEARER = 6
 
 
 class Likeness(NamedTuple):
-    """Of a point to one class: the squared distance to its nearest example, or to the centre of its training data.
+    """Of a point to one class: the squared distance to the nearest of its centre, its moved centre and its examples.
 
     `taught`: the class has an example. `reached`: the point is near enough to one of those to be named.
     """
@@ -33,24 +33,25 @@ def places(space: Space, columns: Ints) -> Ints:
     return saturate(mapped(space.map, columns), EDGE)
 
 
-def likeness(space: Space, examples: Sequence[Example], window: int, point: Point, label: int) -> Likeness:
-    centre = space.centres[label]
-    least = _apart(point, centre)
-    taught, reached = False, least <= space.reach
-    for example in examples:
-        own = example.points[window]
-        if example.label == label and own is not None and not example.disputed:
-            distance = _apart(point, own)
-            # Two responses differ by twice the variance of one. And the further that an example has drifted from its
-            # class, the less training says of the class's spread.
-            reached |= distance <= 2 * space.reach + _apart(own, centre)
-            least, taught = min(least, distance), True
-    return Likeness(least, taught, reached)
+def likenesses(space: Space, examples: Sequence[Example], window: int, point: Point) -> list[Likeness]:
+    """To each class."""
+    believed = [(each.label, own) for each in examples if (own := each.points[window]) and not each.disputed]
+    moved = _moved_centres(space, believed)
+    # What the common move leaves unexplained also shows how much more a class now varies than it did in training.
+    scatter = sum(_apart(own, moved[label]) for label, own in believed) // max(len(believed), 1)
+    found = []
+    for label, centre in enumerate(space.centres):
+        from_centre, from_moved = _apart(point, centre), _apart(point, moved[label])
+        from_examples = [_apart(point, own) for of_class, own in believed if of_class == label]
+        # Two responses differ by twice the variance of one.
+        reached = from_centre <= space.reach or from_moved <= 2 * space.reach
+        reached |= any(each <= 2 * space.reach + scatter for each in from_examples)
+        found.append(Likeness(min(from_centre, from_moved, *from_examples), bool(from_examples), reached))
+    return found
 
 
-def nearest(space: Space, examples: Sequence[Example], window: int, point: Point) -> tuple[int, Likeness]:
+def nearest(every: Sequence[Likeness]) -> tuple[int, Likeness]:
     """The class, which is the first on a tie."""
-    every = [likeness(space, examples, window, point, label) for label in range(len(space.centres))]
     return min(enumerate(every), key=lambda each: each[1].distance)
 
 
@@ -60,9 +61,8 @@ def is_disputed(space: Space, others: Sequence[Example], window: int, example: E
     assert point is not None
     if any(each.disputed for each in of_class):
         return False
-    witnesses = others if of_class else ()
-    _, near = nearest(space, witnesses, window, point)
-    own = likeness(space, witnesses, window, point, example.label)
+    every = likenesses(space, others if of_class else (), window, point)
+    (_, near), own = nearest(every), every[example.label]
     return near.distance <= 2 * space.reach and near.distance * _CLEARLY_NEARER < own.distance
 
 
@@ -71,6 +71,16 @@ def make_room(examples: list[Example], capacity: int, label: int) -> None:
     if len(examples) == capacity:
         counts = Counter([label, *(each.label for each in examples)])
         del examples[int(np.argmax([counts[each.label] for each in examples]))]
+
+
+def _moved_centres(space: Space, believed: Sequence[tuple[int, Point]]) -> Sequence[Point]:
+    """A sensor's gain moves every class alike, as far as the examples have moved from theirs on average."""
+    if not believed:
+        return space.centres
+    centres, count = np.array(space.centres), len(believed)
+    total = np.sum([own - centres[label] for label, own in believed], axis=0)
+    moved: list[Point] = saturate(centres + (total + count // 2) // count, EDGE).tolist()
+    return moved
 
 
 def _apart(point: Point, other: Point) -> int:

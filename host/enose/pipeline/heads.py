@@ -101,7 +101,9 @@ class Findings:
         """The trained answer stands if it is the nearest class's, or if that class has not been taught."""
         naming, space = self.heads.naming, self.heads.space
         assert space is not None
-        label, near = examples.nearest(space, unit.examples, self.heads.window, sight.point)
+        label, near = examples.nearest(
+            examples.likenesses(space, unit.examples, self.heads.window, sight.point)
+        )
         if not near.taught or (outcome.known and outcome.best == label):
             return outcome
         outcome = replace(outcome, best=label, known=True)

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 from enose.base.units import Units
 
@@ -223,7 +223,7 @@ class Space(Stored):
     map: LinearMap
     centres: Matrix
     reach: int
-    capacity: int
+    capacity: int = Field(le=128)  # so that devices can sum a coordinate of them all in 16 bits
     doubt_limit: int = 0
 
     @property

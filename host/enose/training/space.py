@@ -14,6 +14,7 @@ from enose.training.shapes import scaled_by
 
 # The most that rounding a coordinate adds to a squared distance.
 _ROUNDING = 0.25
+_INVERTIBLE = 1e-4
 
 
 def fit_space(view: View, labels: Ints, classes: int) -> Space:
@@ -51,6 +52,8 @@ def _axes(offsets: Floats, means: Floats) -> tuple[Floats, Floats]:
     covariance = offsets.T @ offsets / len(offsets)
     usual = max(float(np.trace(covariance)) / len(covariance), 1e-6)
     shrunk = covariance + tuning.SPACE_SHRINKAGE * usual * np.eye(len(covariance))
+    unexplained = 1 / np.diag(np.linalg.inv(covariance + _INVERTIBLE * usual * np.eye(len(covariance))))
+    shrunk += np.diag(tuning.OWN_NOISE_GROWTH * unexplained)
     whitener = np.linalg.inv(np.linalg.cholesky(shrunk)).T
     directions = whitener @ np.linalg.svd(means @ whitener)[2].T
     discriminants, others = np.hsplit(directions, [len(means) - 1])

@@ -9,7 +9,7 @@ from enose.pipeline.outcome import Feed, Lesson
 from enose.pipeline.unit import Unit
 from enose.prediction.feeds import as_fed
 from enose.prediction.lessons import taught_unit, with_lessons
-from enose.simulator import Scene, play, pulse
+from enose.simulator import GASES, Scene, play, pulse, simulate
 from enose.training import fit_recordings, fit_table
 from tests.host.made_up import PUFF_ROWS, aged, odours, power_laws, puffs_in_turn
 
@@ -61,6 +61,34 @@ def test_one_example_of_each_gas_restores_names_and_amounts(table_model):
     ]
     assert np.median(errors) < 0.1
     assert max(each.lower for each in given) <= 0.5  # three lessons show next to nothing
+
+
+@pytest.fixture(scope="module")
+def five_gases():
+    """A model that never saw hydrogen, and puffs of all six gases on aged sensors, with one more of each to teach."""
+    model = fit_recordings(simulate(gases=GASES[:5], levels=5, repeats=4))
+    puffs = [aged(each, model.board) for each in simulate(seed=1, levels=5, repeats=2)]
+    lessons = {each.label: aged(each, model.board) for each in simulate(seed=2, levels=2, repeats=1)}
+    return model, puffs, lessons
+
+
+def said_after(five_gases, gases):
+    model, puffs, lessons = five_gases
+    runs = model.runs([model.feed(each) for each in puffs], taught(model, [lessons[gas] for gas in gases]))
+    said = [model.describe("", run.answers[0].outcome).label for run in runs]
+    return np.array(said), np.array([each.label for each in puffs])
+
+
+def test_a_taught_unit_with_aged_sensors_names_its_gases_and_refuses_most_of_a_stranger(five_gases):
+    said, truths = said_after(five_gases, GASES[:5])
+    assert np.mean((said == truths)[truths != "hydrogen"]) >= 0.9
+    assert np.mean(said[truths == "hydrogen"] == "unknown") > 0.5
+
+
+def test_a_gas_that_has_not_been_taught_yet_is_not_named_as_one_that_has(five_gases):
+    said, truths = said_after(five_gases, GASES[1:3])
+    assert np.mean((said == truths)[np.isin(truths, GASES[1:3])]) >= 0.8
+    assert np.mean((said != truths) & (said != "unknown")) <= 0.05
 
 
 def test_one_wrong_lesson_is_disputed_and_a_second_is_believed(table_model):
