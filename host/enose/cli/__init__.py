@@ -8,6 +8,7 @@ import tempfile
 import typer
 
 from enose.base.errors import EnoseError
+from enose.base.forks import allow_forks
 from enose.base.programs import for_this_system
 from enose.cli import adapt, bench, demo, evaluate, export, firmware, inspect, predict, train
 from enose.cli.console import err
@@ -26,6 +27,7 @@ for _module in (demo, inspect, train, adapt, predict, evaluate, export, firmware
 def main() -> None:
     """Run the command line; bad input ends with one message and exit status 2."""
     collect_garbage_seldom()
+    allow_forks()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a label may not fit the terminal's encoding
     try:

@@ -10,6 +10,7 @@ from enose.cli.bench.options import BAUD, TIMEOUT_S, Baud, Port, Timeout
 from enose.cli.console import out, progress
 from enose.cli.predict import ModelFolder, Trigger
 from enose.cli.reading import reads_data
+from enose.cli.startup import import_xgboost_alone
 from enose.cli.train import Units
 
 if TYPE_CHECKING:
@@ -39,6 +40,7 @@ def adapt_command(
     timeout_s: Timeout = TIMEOUT_S,
 ) -> None:
     """Refit a model to a few examples from aged sensors or another board, without its training data."""
+    import_xgboost_alone()
     from enose.adapting import adapt, adapt_to_unit
     from enose.cli.summary import print_adaptation
     from enose.model import load_model

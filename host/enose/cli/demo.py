@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from enose.cli.console import out, progress
+from enose.cli.startup import import_xgboost_alone
 
 app = typer.Typer()
 
@@ -17,6 +18,7 @@ def demo_command(
     ] = None,
 ) -> None:
     """Simulate, train, build firmware, run it, and compare it with Python."""
+    import_xgboost_alone()
     from enose.cli.summary import print_comparisons, print_training
     from enose.demo import BOARDS, demo
 

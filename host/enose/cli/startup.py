@@ -6,7 +6,8 @@ import sys
 from importlib import import_module
 
 # Python's default is 700, at which it searches the libraries' many lasting objects over and over as they load.
-_OBJECTS_BETWEEN_COLLECTIONS = 100_000
+# Those that training needs make 300,000.
+_OBJECTS_BETWEEN_COLLECTIONS = 400_000
 
 
 def collect_garbage_seldom() -> None:

@@ -9,6 +9,7 @@ import typer
 from enose.cli.console import out, progress
 from enose.cli.groups import Command, with_options
 from enose.cli.reading import Data, reads_data
+from enose.cli.startup import import_xgboost_alone
 
 if TYPE_CHECKING:
     from enose.recordings import ReadOptions
@@ -51,6 +52,7 @@ def _train_options(
     refuse: Refuse = None,
     seed: Seed = 0,
 ) -> "TrainOptions":
+    import_xgboost_alone()
     from enose.training import TrainOptions
     from enose.training.options import parse_size
 

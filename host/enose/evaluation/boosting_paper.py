@@ -9,7 +9,7 @@ import numpy as np
 from enose.base.arrays import Flags
 from enose.base.progress import Progress
 from enose.evaluation import classifiers
-from enose.evaluation.classifiers import Lesson, standardise
+from enose.evaluation.classifiers import Lesson, standardise, unchecked
 from enose.evaluation.deployed import DEPLOYED, deployed_answers
 from enose.evaluation.examples import Examples
 from enose.evaluation.measures import Forecasts
@@ -99,6 +99,7 @@ def compare_boosting(examples: Examples, options: EvaluateOptions, progress: Pro
     return BoostingComparison(count, held_out, rows, list(chain(*answers[:count])), notes, warnings)
 
 
+@unchecked
 def hits(everything: Lesson, split: Split, pca: bool) -> dict[str, Flags]:
     known, asked = standardise(everything.features[split.train], everything.features[split.test], pca)
     lesson = Lesson(known, everything.labels[split.train], everything.units[split.train], everything.seed)

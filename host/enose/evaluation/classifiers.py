@@ -1,12 +1,15 @@
 """The classifiers that the deployed model is compared with. Each is scaled and tuned on its training set alone."""
 
 from collections.abc import Callable, Sequence
+from contextlib import ContextDecorator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
 from typing import Any
 
 import numpy as np
+import xgboost
+from sklearn import config_context
 from sklearn.decomposition import PCA
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.linear_model import LogisticRegression
@@ -16,15 +19,18 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.neural_network import MLPClassifier
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
-from xgboost import XGBClassifier
 
 from enose.base.arrays import Floats, Ints
+from enose.evaluation.options import PCA_COMPONENTS
 from enose.evaluation.race import fewest_errors
+from enose.pipeline.venn import rank
 from enose.training.holdout.splits import Split, inner_folds
 
-PCA_COMPONENTS = 10
 _INNER_FOLDS = 5
 _SOFTMAX_COSTS = (1, 10, 100, 1000)
+
+# A decorator. scikit-learn's checks cost more than a grid's thousands of small fits do.
+unchecked: ContextDecorator = config_context(assume_finite=True, skip_parameter_validation=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,7 +118,11 @@ def svm(lesson: Lesson, asked: Floats) -> Ints:
 def boosting(lesson: Lesson, asked: Floats) -> Ints:
     """XGBoost as it comes: 100 rounds of depth 6."""
     present, labels = np.unique(lesson.labels, return_inverse=True)
-    return present[_predict(XGBClassifier(n_jobs=1).fit(lesson.features, labels), asked)]
+    objective = {"objective": "multi:softprob", "num_class": len(present)}
+    settings = {"nthread": 1, **(objective if len(present) > 2 else {"objective": "binary:logistic"})}
+    booster = xgboost.train(settings, xgboost.QuantileDMatrix(lesson.features, labels, nthread=1), 100)
+    margins = booster.inplace_predict(asked, predict_type="margin")
+    return present[rank(margins.reshape(len(asked), -1))[0]]
 
 
 def knn(lesson: Lesson, asked: Floats) -> Ints:

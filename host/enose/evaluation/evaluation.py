@@ -3,19 +3,21 @@
 import math
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from enose.base.progress import Progress, one_step, silent
-from enose.evaluation.boosting_paper import BoostingComparison, compare_boosting
 from enose.evaluation.examples import examples_of
 from enose.evaluation.options import EvaluateOptions
-from enose.evaluation.venn_paper import Row, VennComparison, compare_venn, taxonomies
 from enose.model import Model
 from enose.model.measured import Control, Validation
 from enose.pipeline.window import DataKind
 from enose.recordings import Recording, Table
 from enose.recordings.data import read_data
 from enose.recordings.files import Data
+
+if TYPE_CHECKING:
+    from enose.evaluation.boosting_paper import BoostingComparison
+    from enose.evaluation.venn_paper import Row, VennComparison
 
 FORMAT = 1
 
@@ -29,8 +31,8 @@ class Evaluation:
     model: Model
     grouped_by: str | None
     control: Control | None
-    boosting: BoostingComparison | None
-    venn: VennComparison | None
+    boosting: "BoostingComparison | None"
+    venn: "VennComparison | None"
     notes: tuple[str, ...]
     warnings: tuple[str, ...]
 
@@ -87,6 +89,10 @@ def evaluate(data: Data, options: EvaluateOptions | None = None, progress: Progr
 def evaluate_data(
     data: Table | Sequence[Recording], options: EvaluateOptions | None = None, progress: Progress = silent
 ) -> Evaluation:
+    # These load scikit-learn, which a training report would otherwise wait for too.
+    from enose.evaluation.boosting_paper import compare_boosting
+    from enose.evaluation.venn_paper import compare_venn, taxonomies
+
     options = options or EvaluateOptions()
     with one_step(progress, "Training"):
         examples = examples_of(data, options.training)
@@ -114,7 +120,7 @@ def evaluate_data(
     )
 
 
-def _row_json(row: Row) -> dict[str, Any]:
+def _row_json(row: "Row") -> dict[str, Any]:
     def finite(value: Any) -> Any:
         if isinstance(value, tuple):
             return list(map(finite, value))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enose.base.errors import EnoseError
 from enose.training import TrainOptions
 
+PCA_COMPONENTS = 10
 PAPERS = ("both", "boosting", "venn")
 TAXONOMIES = ("auto", "full", "inductive")
 

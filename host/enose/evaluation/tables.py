@@ -3,12 +3,15 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from enose.evaluation.boosting_paper import Accuracy, BoostingComparison
-from enose.evaluation.classifiers import PCA_COMPONENTS
 from enose.evaluation.deployed import DEPLOYED
 from enose.evaluation.evaluation import Evaluation
-from enose.evaluation.venn_paper import Row
+from enose.evaluation.options import PCA_COMPONENTS
+
+if TYPE_CHECKING:
+    from enose.evaluation.boosting_paper import Accuracy, BoostingComparison
+    from enose.evaluation.venn_paper import Row
 
 
 @dataclass(frozen=True)
@@ -49,8 +52,8 @@ def _scheme(evaluation: Evaluation) -> str:
     return f"holding out whole {evaluation.grouped_by}" if evaluation.grouped_by else "shuffled"
 
 
-def _boosting(evaluation: Evaluation, result: BoostingComparison) -> TextTable:
-    def spread(accuracy: Accuracy | None) -> str:
+def _boosting(evaluation: Evaluation, result: "BoostingComparison") -> TextTable:
+    def spread(accuracy: "Accuracy | None") -> str:
         if accuracy is None:
             return "-"
         return _percent(accuracy.mean) + (f" +- {100 * accuracy.sd:4.1f}" if result.splits > 1 else "")
@@ -68,7 +71,7 @@ def _boosting(evaluation: Evaluation, result: BoostingComparison) -> TextTable:
     return TextTable("The boosting paper's comparison", caption, rows, result.notes)
 
 
-def _venn(title: str, caption: str, results: Sequence[Row], notes: Sequence[str]) -> TextTable:
+def _venn(title: str, caption: str, results: Sequence["Row"], notes: Sequence[str]) -> TextTable:
     rows = [["Method", "Accuracy", "d_ln", "d_sq", "d_1", "Width", "Taxonomy"]]
     for row in results:
         m = row.measures
@@ -91,7 +94,7 @@ def _venn(title: str, caption: str, results: Sequence[Row], notes: Sequence[str]
     return TextTable(title, caption, rows, [own, *notes])
 
 
-def _by_class(classes: Sequence[str], results: Sequence[Row]) -> TextTable:
+def _by_class(classes: Sequence[str], results: Sequence["Row"]) -> TextTable:
     rows = [["Class", *(row.method for row in results)]]
     for k, name in enumerate(classes):
         pairs = ((row.measures.sensitivity[k], row.measures.specificity[k]) for row in results)

@@ -14,7 +14,7 @@ from sklearn.svm import SVC
 from enose.base.arrays import Floats, Ints
 from enose.base.errors import EnoseError
 from enose.base.progress import Progress
-from enose.evaluation.classifiers import Lesson, softmax_regression, tune_svm
+from enose.evaluation.classifiers import Lesson, softmax_regression, tune_svm, unchecked
 from enose.evaluation.deployed import DEPLOYED, deployed_answers
 from enose.evaluation.examples import Examples
 from enose.evaluation.measures import Forecasts, Measures, measure
@@ -106,6 +106,7 @@ def compare_venn(examples: Examples, options: EvaluateOptions, progress: Progres
     return VennComparison(runs, round(len(offline) / runs), offline_rows, online_rows, first, deployed, notes)
 
 
+@unchecked
 def six_rows(everything: Lesson, kinds: dict[str, str], split: Split) -> dict[str, Forecasts]:
     """Scaling and settings come from `split.train` alone."""
     features = MinMaxScaler().fit(everything.features[split.train]).transform(everything.features)

@@ -1,18 +1,21 @@
 """Held-out answers: who was taken for whom, and whether the intervals told the truth."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from enose.base.arrays import Floats
 from enose.evaluation.measures import Forecasts
-from enose.evaluation.venn_paper import Row, VennComparison
 from enose.model import Model
 from enose.model.measured import Control, Validation
 from enose.pipeline import venn
 from enose.report import canvas
 from enose.report.blocks import Bars, Block, Grid, Plot, Section
 from enose.report.canvas import BLUE, GREY, INK, ORANGE, evenly, new_axes, source_of
+
+if TYPE_CHECKING:
+    from enose.evaluation.venn_paper import Row, VennComparison
 
 _BOUNDS = [(INK, "━", "correct answers"), (BLUE, "━", "lower bounds"), (ORANGE, "━", "upper bounds")]
 _NUMBERED_FROM = 11
@@ -57,7 +60,7 @@ def validity(model: Model, forecasts: Forecasts | None) -> Section:
     return Section("How far to trust an answer", text, [*blocks, _venn_table(model), _expected_width(model)])
 
 
-def machines(result: VennComparison) -> list[Section]:
+def machines(result: "VennComparison") -> list[Section]:
     offline = [
         cumulative(row.method, _mixed(row.forecasts.answered), True) for row in _with_answers(result.offline)
     ]
@@ -77,7 +80,7 @@ def machines(result: VennComparison) -> list[Section]:
     return sections
 
 
-def _with_answers(rows: Sequence[Row]) -> list[Row]:
+def _with_answers(rows: Sequence["Row"]) -> list["Row"]:
     return [row for row in rows if row.measures.missed < row.measures.answers]
 
 
@@ -143,7 +146,7 @@ def _expected_width(model: Model) -> Plot:
     )
 
 
-def _growth(rows: Sequence[Row], first: int) -> Section:
+def _growth(rows: Sequence["Row"], first: int) -> Section:
     legend, plots = canvas.line_legend([row.method for row in rows]), []
     for title, up in (("Interval width as data grows", "width"), ("Accuracy as data grows", "share correct")):
         axes = new_axes("examples so far", up)

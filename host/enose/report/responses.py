@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.ticker import EngFormatter
-from sklearn.utils.extmath import randomized_svd
 
 from enose.base.arrays import Floats, Ints
 from enose.model import Model
@@ -69,7 +68,7 @@ def _curve(model: Model, exposure: Exposure, relative: bool) -> str:
 def components(model: Model, sample: Sample) -> Section:
     values, present = _standardised(sample), np.unique(sample.labels).tolist()
     # Padding lets the smallest sample have four components, the last of them empty.
-    left, sizes, _ = randomized_svd(np.pad(values, ((0, 3), (0, 3))), 4, random_state=0)
+    left, sizes, _ = np.linalg.svd(np.pad(values, ((0, 3), (0, 3))), full_matrices=False)
     points, shares = left[: len(values)] * sizes, sizes**2 / max(float((values**2).sum()), 1e-12)
     plots = []
     for pair in ([0, 1], [2, 3]) if shares[2] > 1e-9 else ([0, 1],):

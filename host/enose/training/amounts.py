@@ -1,8 +1,9 @@
 """Learn how much there is: a line through the logarithms, trees on what it leaves, and a range from held-out errors."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache, cached_property
 
 import numpy as np
 import xgboost
@@ -13,11 +14,11 @@ from enose.pipeline.settings import Amounts, AmountStage, LinearMap, Quantity
 from enose.pipeline.sliding import SlidingWindow
 from enose.recordings.channels import listed
 from enose.training import tuning
-from enose.training.booster import Tree, assemble_regression, grown_trees, staircase
+from enose.training.booster import Growing, Tree, assemble_regression, staircase
 from enose.training.maps import MapInputs, map_inputs, whole_map
 from enose.training.ppm import quantities
 from enose.training.problem import Problem, View
-from enose.training.ridge import Fitted, Line, best_line, sturdy_line
+from enose.training.ridge import Fitted, Line, Sturdy, best_line
 from enose_codegen import snap_booster
 
 OCTAVE = 1 << POWER_BITS
@@ -26,26 +27,36 @@ _MOST_OUTPUTS = 255
 
 @dataclass(frozen=True, eq=False)
 class _Fit:
-    """One quantity. `lines` and `sturdy_lines` have one for each stage.
+    """One quantity, with a line for each stage. Sturdy ones are fitted only if they are asked for.
 
-    `errors[way, stage, example]` are of held-out examples: first with their folds, and then among their neighbours.
-    `gaps`, between the two lines' estimates, are laid out alike.
+    `held_out[way, stage, example]` are estimates: first with an example's fold left out, and then among its neighbours.
+    `errors` and `gaps`, between the two lines' estimates, are laid out alike.
     """
 
     quantity: Quantity
     lines: list[Line]
-    sturdy_lines: list[Line]
+    fit_sturdy: Callable[[], list[Sturdy]]
     trees: list[Tree]
+    held_out: Floats
     errors: Floats
-    gaps: Floats
     guessing_error: float
+
+    @cached_property
+    def sturdy(self) -> list[Sturdy]:
+        return self.fit_sturdy()
+
+    @cached_property
+    def gaps(self) -> Floats:
+        estimates = [[each.by_fold() for each in self.sturdy], [each.among for each in self.sturdy]]
+        gaps: Floats = np.abs(self.held_out - estimates)
+        return gaps
 
     @property
     def is_fragile(self) -> bool:
         """Whether a change of one sensor's gain moves some line much further than it moves the sturdy one."""
         return any(
-            np.linalg.norm(fine.weights) > tuning.FRAGILE_OVER_STURDY * np.linalg.norm(sturdy.weights)
-            for fine, sturdy in zip(self.lines, self.sturdy_lines, strict=True)
+            np.linalg.norm(fine.weights) > tuning.FRAGILE_OVER_STURDY * np.linalg.norm(sturdy.line.weights)
+            for fine, sturdy in zip(self.lines, self.sturdy, strict=True)
         )
 
 
@@ -64,17 +75,17 @@ def fit_amounts(problem: Problem, view: View, notes: list[str], small: bool) -> 
     fits = [each for each in fits if each not in blind]
     if not fits:
         return None
-    checked = not small and any(each.is_fragile for each in fits) and 2 * len(fits) <= _MOST_OUTPUTS
-    tolerances = np.rint(tuning.TOLERANCE_OVER_BOUND * _spreads([each.gaps for each in fits])).astype(int)
+    checked = not small and 2 * len(fits) <= _MOST_OUTPUTS and any(each.is_fragile for each in fits)
     errors = [each.errors for each in fits]
     if checked:
+        tolerances = np.rint(tuning.TOLERANCE_OVER_BOUND * _spreads([each.gaps for each in fits])).astype(int)
         # Where the lines disagree the range is a wide one, so those errors need no room in the narrow one.
         agree = [each.gaps <= own[:, None] for each, own in zip(fits, tolerances.T, strict=True)]
         errors = [np.where(agreed, own, 0) for agreed, own in zip(agree, errors, strict=True)]
     spreads = _spreads(errors)
     stages = []
     for stage in range(len(view.probes)):
-        lines = [each.lines[stage] for each in fits] + [each.sturdy_lines[stage] for each in fits if checked]
+        lines = [each.lines[stage] for each in fits] + [each.sturdy[stage].line for each in fits if checked]
         stages.append(
             AmountStage(
                 map=map_of(map_inputs(view, stage), lines, np.mean([line.centre for line in lines], axis=0)),
@@ -117,17 +128,15 @@ def _fit(problem: Problem, view: View, label: int, gas: int, decimals: int, smal
     found = _lines_by_stage(view, columns, targets, folds)
     estimates = np.array([each.fold for each in found])
     # One set of trees serves every stage, so it can read only what all of them have.
-    read = np.zeros_like(columns)
-    if len(stages) == 1:
-        read[:, map_inputs(view, 0).columns] = columns[:, map_inputs(view, 0).columns]
-    features = np.hstack([np.tile(read, (len(stages), 1)), estimates.reshape(-1, 1)])
+    read = list(map_inputs(view, 0).columns) if len(stages) == 1 else []
+    features = np.hstack([np.tile(columns[:, read], (len(stages), 1)), estimates.reshape(-1, 1)])
     # Trees can learn a few levels by heart, which spoils every amount between them. So they must also hold by level.
+    # That is where they usually fail, so it is tried first.
     by_level = np.unique(targets, return_inverse=True)[1] % tuning.FOLDS
-    ways = [np.tile(each, len(stages)) for each in (folds, by_level)]
+    ways = [np.tile(each, len(stages)) for each in (by_level, folds)]
     trees, left = _trees(features, (targets - estimates).ravel(), ways, small)
+    trees = [_reading(tree, [*read, columns.shape[1]]) for tree in trees]
     held_out = np.stack([targets - left.reshape(estimates.shape), [each.among for each in found]])
-    sturdy = [sturdy_line(map_inputs(view, k).of(columns), targets, folds, found[k]) for k in stages]
-    gaps = np.abs(held_out - [[each.fold for each in sturdy], [each.among for each in sturdy]])
     errors = np.abs(held_out - targets)
     if view.paces is not None:
         errors = errors - tuning.PACE_SPREAD * view.paces[rows]
@@ -139,8 +148,11 @@ def _fit(problem: Problem, view: View, label: int, gas: int, decimals: int, smal
         )
         quantity = quantity.model_copy(update={"least_excess": least, "most_excess": most})
     guessing_error = float(np.abs(targets - np.median(targets)).mean())
-    lines, sturdy_lines = ([each.line for each in own] for own in (found, sturdy))
-    return _Fit(quantity, lines, sturdy_lines, trees, errors, gaps, guessing_error)
+
+    def fit_sturdy() -> list[Sturdy]:
+        return [Sturdy(map_inputs(view, k).of(columns), targets, folds, found[k]) for k in stages]
+
+    return _Fit(quantity, [each.line for each in found], fit_sturdy, trees, held_out, errors, guessing_error)
 
 
 def _lines_by_stage(view: View, columns: Ints, targets: Floats, folds: Ints) -> list[Fitted]:
@@ -161,30 +173,43 @@ def _lines_by_stage(view: View, columns: Ints, targets: Floats, folds: Ints) -> 
 def _trees(
     features: Floats, residuals: Floats, ways: Sequence[Ints], small: bool
 ) -> tuple[list[Tree], Floats]:
-    """As many rounds as each way of folding supports, and what they leave of each residual in the first way."""
+    """As many rounds as each way of folding supports, and what they leave of each residual in the last way."""
     # Wild examples must not steer the trees, any more than the line.
     wild = tuning.WILD_MEDIANS * float(np.median(np.abs(residuals)))
     learnt = residuals.clip(-wild, wild)
 
-    def grow(settings: dict[str, float], rounds: int, rows: slice | Flags) -> xgboost.Booster:
-        data = xgboost.DMatrix(features[rows], learnt[rows], nthread=1)
-        return xgboost.train({**settings, "base_score": 0, "nthread": 1}, data, rounds)
+    def growing(settings: dict[str, float], rows: slice | Flags) -> Growing:
+        return Growing(
+            {**settings, "base_score": 0, "nthread": 1},
+            lambda: xgboost.DMatrix(features[rows], learnt[rows], nthread=1),
+        )
 
-    def held_out(rounds: int, folds: Ints) -> Floats:
+    @cache
+    def without(way: int, fold: int) -> Growing:
+        return growing(tuning.AMOUNT_TREES, ways[way] != fold)
+
+    def held_out(rounds: int, way: int) -> Floats:
         left = residuals.copy()
-        for test in (folds == fold for fold in np.unique(folds)):
-            left[test] -= grow(tuning.AMOUNT_TREES, rounds, ~test).inplace_predict(features[test])
+        for fold in np.unique(ways[way]):
+            test = ways[way] == fold
+            left[test] -= without(way, fold).margins(rounds, features[test])
         return left
 
     settings, rounds, lefts = tuning.FIRST_AMOUNT_TREE, 1, [residuals] * len(ways)
     for more in () if small or len(residuals) < tuning.FEW_FOR_AMOUNT_TREES else tuning.AMOUNT_ROUNDS:
         tried = []
-        for folds, left in zip(ways, lefts, strict=True):
-            tried.append(held_out(more, folds))
+        for way, left in enumerate(lefts):
+            tried.append(held_out(more, way))
             if np.abs(tried[-1]).mean() > (1 - tuning.LEAST_AMOUNT_GAIN) * np.abs(left).mean():
-                return grown_trees(grow(settings, rounds, slice(None))), lefts[0]
+                return growing(settings, slice(None)).trees(rounds), lefts[-1]
         settings, rounds, lefts = tuning.AMOUNT_TREES, more, tried
-    return grown_trees(grow(settings, rounds, slice(None))), lefts[0]
+    return growing(settings, slice(None)).trees(rounds), lefts[-1]
+
+
+def _reading(tree: Tree, features: Sequence[int]) -> Tree:
+    """The same tree, with `features[k]` in place of feature k."""
+    nodes = zip(tree["split_indices"], tree["left_children"], strict=True)
+    return {**tree, "split_indices": [0 if child < 0 else features[k] for k, child in nodes]}
 
 
 def _beats_guessing(fit: _Fit) -> bool:
@@ -219,6 +244,5 @@ def _booster(fits: Sequence[_Fit], columns: int) -> bytes:
     for round_number in range(max(len(each.trees) for each in fits)):
         for k, fit in enumerate(fits):
             tree = fit.trees[round_number] if round_number < len(fit.trees) else nothing
-            features = [feature + k * (feature == columns) for feature in tree["split_indices"]]
-            trees.append({**tree, "split_indices": features})
+            trees.append(_reading(tree, [*range(columns), columns + k]))
     return snap_booster(assemble_regression(trees, len(fits), columns + len(fits)), shift=0).json

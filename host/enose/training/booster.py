@@ -1,7 +1,8 @@
 """Put trees, grown by XGBoost or laid out by hand, into one booster that stock XGBoost loads."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -20,9 +21,35 @@ def parameters(classes: int) -> dict[str, Any]:
     return {"objective": "multi:softprob", "num_class": classes, "base_score": 0.0, "nthread": 1}
 
 
-def grown_trees(booster: xgboost.Booster) -> list[Tree]:
-    trees: list[Tree] = json.loads(booster.save_raw("json"))["learner"]["gradient_booster"]["model"]["trees"]
-    return trees
+class Growing:
+    """A booster that is grown only as far as it is asked about. `data` makes its examples, if it ever is."""
+
+    def __init__(self, settings: dict[str, Any], data: Callable[[], xgboost.DMatrix]) -> None:
+        self._settings, self._make_data = settings, data
+
+    @cached_property
+    def _data(self) -> xgboost.DMatrix:
+        return self._make_data()
+
+    @cached_property
+    def _booster(self) -> xgboost.Booster:
+        return xgboost.Booster(self._settings, [self._data])
+
+    def _after(self, rounds: int) -> xgboost.Booster:
+        for done in range(self._booster.num_boosted_rounds(), rounds):
+            self._booster.update(self._data, done)
+        return self._booster
+
+    def trees(self, rounds: int) -> list[Tree]:
+        model = json.loads(self._after(rounds).save_raw("json"))["learner"]["gradient_booster"]["model"]
+        trees: list[Tree] = model["trees"][: model["iteration_indptr"][rounds]]
+        return trees
+
+    def margins(self, rounds: int, rows: Ints | Floats) -> Floats:
+        margins: Floats = self._after(rounds).inplace_predict(
+            rows.astype(np.float32), iteration_range=(0, rounds), predict_type="margin"
+        )
+        return margins
 
 
 def staircase(feature: int, edges: Ints, leaves: Floats, covers: Ints) -> Tree:

@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass, field
-from functools import cached_property
 from types import EllipsisType
 from typing import Any
 
@@ -11,7 +10,8 @@ import xgboost
 
 from enose.base.arrays import Flags, Floats, Ints
 from enose.training import tuning
-from enose.training.booster import Tree, grown_trees, parameters, staircase
+from enose.training.booster import Growing, Tree, parameters, staircase
+from enose.training.holdout.folds import Folds
 from enose.training.losses import loss, smallest_as_good, worth_leaving
 from enose.training.problem import Problem
 from enose.training.search import Projected
@@ -57,42 +57,23 @@ def grow(problem: Problem, projected: Projected) -> Ensemble:
     return ensemble
 
 
-@dataclass(eq=False)
-class _Growth:
-    """A booster that corrects `margins`, grown only as far as it is asked about."""
+class _Correction:
+    """Trees that correct `margins`, learnt from these `rows`."""
 
-    settings: dict[str, Any]
-    inputs: Ints
-    labels: Ints
-    margins: Floats
-    rows: Flags
-
-    @cached_property
-    def _data(self) -> xgboost.DMatrix:
-        rows = self.rows
-        return xgboost.DMatrix(
-            self.inputs[rows], self.labels[rows], base_margin=self.margins[rows], nthread=1
+    def __init__(
+        self, settings: dict[str, Any], inputs: Ints, labels: Ints, margins: Floats, rows: Flags
+    ) -> None:
+        self._inputs, self._margins = inputs, margins
+        self.booster = Growing(
+            settings,
+            lambda: xgboost.DMatrix(inputs[rows], labels[rows], base_margin=margins[rows], nthread=1),
         )
-
-    @cached_property
-    def _booster(self) -> xgboost.Booster:
-        return xgboost.Booster(self.settings, [self._data])
-
-    def _after(self, rounds: int) -> xgboost.Booster:
-        for done in range(self._booster.num_boosted_rounds(), rounds):
-            self._booster.update(self._data, done)
-        return self._booster
-
-    def trees(self, rounds: int) -> list[Tree]:
-        return grown_trees(self._after(rounds))[: rounds * self.margins.shape[-1]]
 
     def corrected(self, rounds: int, where: tuple[int, Flags] | EllipsisType = ...) -> Floats:
         """The margins after these rounds, of every variant of every example or only `where` says."""
-        margins: Floats = self.margins[where]
-        flat = self.inputs[where].reshape(-1, self.inputs.shape[-1]).astype(np.float32)
-        added = self._after(rounds).inplace_predict(flat, iteration_range=(0, rounds), predict_type="margin")
-        corrected: Floats = margins + np.reshape(added, margins.shape)
-        return corrected
+        margins: Floats = self._margins[where]
+        added = self.booster.margins(rounds, self._inputs[where].reshape(-1, self._inputs.shape[-1]))
+        return margins + added.reshape(margins.shape)
 
 
 class _Grower:
@@ -129,14 +110,14 @@ class _Grower:
         """Rounds on the columns that correct the margins so far: as many as validation supports and memory holds."""
         labels = np.broadcast_to(self._problem.labels, self._rows.shape)
         whole, *folds = (
-            _Growth(self._settings, inputs, labels, margins, self._rows & train)
+            _Correction(self._settings, inputs, labels, margins, self._rows & train)
             for train, margins in zip(self._trained_on, self._margins, strict=True)
         )
 
         def too_large(rounds: int) -> bool:
             if flash_bytes == slots == math.inf:
                 return False
-            trees = whole.trees(rounds)
+            trees = whole.booster.trees(rounds)
             return _bytes(trees) > flash_bytes or _slots(trees) > slots
 
         losses = {} if plain else {0: loss(self.held_out_margins(), self._problem.labels)}
@@ -146,7 +127,8 @@ class _Grower:
             if losses and too_large(rounds):
                 break
             losses[rounds] = self._held_out_losses(folds, rounds)
-            if not plain and _has_stalled([float(each.mean()) for each in losses.values()]):
+            means = [float(each.mean()) for each in losses.values()]
+            if not plain and (_has_stalled(means) or _is_hopeless(means, self._problem.folds)):
                 break
         every = list(losses.values())
         if not plain and not worth_leaving(every[:1], every, self._problem.folds):
@@ -155,18 +137,23 @@ class _Grower:
         if not rounds:
             return []
         self._margins = np.array([each.corrected(rounds) for each in (whole, *folds)])
-        return whole.trees(rounds)
+        return whole.booster.trees(rounds)
 
-    def _held_out_losses(self, folds: list[_Growth], rounds: int) -> Floats:
+    def _held_out_losses(self, folds: list[_Correction], rounds: int) -> Floats:
         margins = np.zeros_like(self._margins[0, 0])
-        for train, growth in zip(self._trained_on[1:], folds, strict=True):
-            margins[~train] = growth.corrected(rounds, (0, ~train))
+        for train, correction in zip(self._trained_on[1:], folds, strict=True):
+            margins[~train] = correction.corrected(rounds, (0, ~train))
         return loss(margins, self._problem.labels)
 
 
 def _has_stalled(losses: list[float]) -> bool:
     """Whether the last two doublings of the rounds gained nothing."""
     return len(losses) > 3 and min(losses[-2:]) > min(losses[:-2]) - tuning.LEAST_SLACK
+
+
+def _is_hopeless(losses: list[float], folds: Folds) -> bool:
+    """Across groups or time, trees must win clearly. Those that have twice done worse than none will not."""
+    return not folds.shuffled and len(losses) > 2 and min(losses[1:]) > losses[0]
 
 
 def _bytes(trees: list[Tree]) -> int:

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.stats import chi2
 
 from enose.base.arrays import Flags, Floats, Ints
 from enose.pipeline.clean_air import AIR_BITS, WEATHER_BITS
@@ -16,7 +15,7 @@ from enose.pipeline.sliding import SlidingWindow
 from enose.pipeline.unknown import STEPS_PER_DEVIATION
 from enose.training import tuning
 from enose.training.maps import MapInputs, whole_map
-from enose.training.shapes import pick_probes
+from enose.training.shapes import distance_if_normal, pick_probes
 from enose.training.survey import settle_rows
 
 # One unit of natural logarithm, so that a small share of this is that relative change of the signal.
@@ -147,7 +146,7 @@ def _other_days(
     covariance += np.outer(quiet, quiet) + np.eye(len(quiet)) * each_channel**2
     whitening = np.linalg.inv(np.linalg.cholesky(covariance)).T * STEPS_PER_DEVIATION
     of_air, of_gas = (((each @ whitening) ** 2).sum(axis=1) for each in (own, inputs.of(responses)))
-    if_normal = chi2.ppf(tuning.ADOPT_QUANTILE, len(quiet)) * STEPS_PER_DEVIATION**2
+    if_normal = distance_if_normal(tuning.ADOPT_QUANTILE, len(quiet))
     usual = max(np.quantile(of_air, tuning.ADOPT_QUANTILE), if_normal)
     distance = float(min(usual, tuning.MOST_ADOPT_SHARE**2 * np.median(of_gas)))
     return _OtherDays(whitening, distance, float((of_gas < distance).mean()))

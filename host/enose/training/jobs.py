@@ -12,17 +12,18 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cache
 from typing import TypeVar
 
-import sklearn
 from joblib import Parallel, cpu_count, delayed
+from joblib.externals.loky.backend.context import set_start_method
 from threadpoolctl import threadpool_limits
 
 from enose.base.errors import EnoseError
+from enose.base.forks import may_fork
 from enose.base.progress import Progress
 
 T = TypeVar("T")
 
-# A new process takes about two seconds to import the libraries, so it has to save well over that.
-_LEAST_SAVING_S = 4.0
+# A new process takes about two seconds to import the libraries, so it has to save well over that. A fork has them.
+_LEAST_SAVING_S, _LEAST_SAVING_OF_A_FORK_S = 4.0, 0.2
 
 
 def run_jobs(jobs: Sequence[Callable[[], T]], workers: int | None, title: str, progress: Progress) -> list[T]:
@@ -43,6 +44,9 @@ def in_background(
 def _started(
     jobs: Sequence[Callable[[], T]], workers: int, title: str, progress: Progress
 ) -> Iterator[Callable[[], list[T]]]:
+    if may_fork():
+        set_start_method("fork", force=True)
+        warnings.filterwarnings("ignore", "`fork` start method should not be used")
     with _ignoring_ctrl_c():
         results = Parallel(workers, return_as="generator")(delayed(_alone)(job, os.getpid()) for job in jobs)
     try:
@@ -75,7 +79,8 @@ def workers_for(jobs: int, each_s: float) -> int:
     """The fewest processes that finish these jobs soonest, or 1 if more would not pay for their own start."""
     rounds = max(math.ceil(jobs / cpu_count()), 1)
     saving_s = (jobs - rounds) * each_s
-    return math.ceil(jobs / rounds) if saving_s >= _LEAST_SAVING_S else 1
+    least_s = _LEAST_SAVING_OF_A_FORK_S if may_fork() else _LEAST_SAVING_S
+    return math.ceil(jobs / rounds) if saving_s >= least_s else 1
 
 
 @contextmanager
@@ -94,10 +99,6 @@ def _spare_the_libraries() -> None:
 def _alone(job: Callable[[], T], caller: int) -> T:
     if os.getpid() != caller:
         _spare_the_libraries()
-    # A grid holds settings that do not converge, and its checks cost more than its thousands of small fits.
-    with (
-        on_one_thread(),
-        warnings.catch_warnings(action="ignore"),
-        sklearn.config_context(assume_finite=True, skip_parameter_validation=True),
-    ):
+    # A grid holds settings that do not converge.
+    with on_one_thread(), warnings.catch_warnings(action="ignore"):
         return job()

@@ -5,14 +5,15 @@ from functools import cached_property
 
 import numpy as np
 from scipy.cluster.hierarchy import ward
-from scipy.linalg import cho_factor, cho_solve
 from scipy.linalg.lapack import dtrtri
-from sklearn.utils.extmath import randomized_svd
 
 from enose.base.arrays import Floats, Ints
 from enose.pipeline.projections import over_rivals
+from enose.pipeline.venn import rank
 from enose.training import tuning
 from enose.training.clusters import cut
+from enose.training.distances import distances_apart, squared_distances
+from enose.training.positive import solve_positive
 from enose.training.softmax import fit_softmax
 
 
@@ -57,8 +58,12 @@ class Scores:
     weights: Floats
     biases: Floats
 
+    def sums(self, columns: Ints | Floats) -> Floats:
+        sums: Floats = columns @ self.weights + self.biases
+        return sums
+
     def margins(self, columns: Ints | Floats) -> Floats:
-        return over_rivals(columns @ self.weights + self.biases, self.prototypes)
+        return over_rivals(self.sums(columns), self.prototypes)
 
 
 class Fitter:
@@ -68,9 +73,14 @@ class Fitter:
         self._classes, self._examples = classes, len(labels)
         self._labels = np.tile(labels, len(columns))
         rows = columns.reshape(-1, columns.shape[2]).astype(float)
-        self._centre, self._spread = rows.mean(axis=0), np.maximum(rows.std(axis=0), 1.0)
-        self._rows, self._basis = (rows - self._centre) / self._spread, None
+        self._centre = rows.mean(axis=0)
+        rows -= self._centre
+        self._spread = np.sqrt(np.einsum("ij,ij->j", rows, rows) / len(rows)).clip(1)
+        rows /= self._spread
+        self._rows, self._basis = rows, None
         if rows.shape[1] > tuning.MOST_DIMENSIONS:
+            from sklearn.utils.extmath import randomized_svd  # slow to load
+
             components = min(tuning.MOST_DIMENSIONS, len(rows))
             _, _, directions = randomized_svd(self._rows, components, n_iter=1, random_state=0)
             self._basis = directions.T
@@ -101,9 +111,10 @@ class Fitter:
         return self._fits[method]
 
     def _blend(self, methods: tuple[Method, ...]) -> tuple[Floats, Floats]:
-        """Each part is scaled so that its typical lead is the same."""
+        """Each part has one prototype, and is scaled so that its typical lead is the same."""
         parts = [self._standardised(method) for method in methods]
-        shares = [1 / max(float(np.median(each.margins(self._rows).max(axis=1))), 1e-9) for each in parts]
+        leads = [rank(each.sums(self._rows))[1] for each in parts]
+        shares = [1 / max(float(np.median(each)), 1e-9) for each in leads]
         weights = np.tensordot(shares, [each.weights for each in parts], 1)
         return weights, np.dot(shares, [each.biases for each in parts])
 
@@ -128,7 +139,8 @@ class Fitter:
             members = np.flatnonzero(self._labels[: self._examples] == label)
             points = self._rows[members] @ self._whitener
             sample = points[:: len(points) // tuning.MOST_CLUSTERED + 1]
-            merges.append((members, points, sample, ward(sample) if len(sample) > 1 else np.empty((0, 4))))
+            tree = ward(distances_apart(sample)) if len(sample) > 1 else np.empty((0, 4))
+            merges.append((members, points, sample, tree))
         return merges
 
     def _grouping(self, prototypes: int) -> tuple[Floats, Floats]:
@@ -138,7 +150,7 @@ class Fitter:
                 found = cut(tree, prototypes)
                 if len(sample) < len(points):
                     centres = np.array([sample[found == k].mean(axis=0) for k in np.unique(found)])
-                    found = (points @ centres.T - (centres**2).sum(axis=1) / 2).argmax(axis=1)
+                    found = squared_distances(points, centres).argmin(axis=1)
                 groups[members] = label * prototypes + found
             count, (class_means, class_spread) = self._classes * prototypes, self._groupings[1]
             means, spread = self._statistics(np.resize(groups, len(self._rows)), count)
@@ -150,7 +162,7 @@ class Fitter:
 
     def _discriminant(self, method: Method) -> tuple[Floats, Floats]:
         means, spread = self._grouping(method.prototypes)
-        weights = cho_solve(cho_factor(_shrunk(spread, method.shrinkage), check_finite=False), means.T)
+        weights = solve_positive(_shrunk(spread, method.shrinkage), means.T)
         return weights, -(means.T * weights).sum(axis=0) / 2
 
     @cached_property

@@ -4,6 +4,7 @@ import math
 from typing import Literal
 
 import numpy as np
+from scipy.linalg.lapack import dtrtri
 
 from enose.base.arrays import Floats, Ints
 from enose.pipeline.integer import INT16_MAX
@@ -56,16 +57,25 @@ def worst_sum(weights: Ints, shifts: Ints, biases: Ints) -> int:
 
 def _round_with_feedback(weights: Floats, steps: Floats, largest: int, centred: Floats) -> Ints:
     """Round a column at a time, and let the later columns that correlate with it make up its error."""
-    weights, whole = weights.copy(), np.zeros(weights.shape, np.int64)
+    whole = np.zeros(weights.shape)
     for start in range(0, len(weights), tuning.MOST_FEEDBACK_COLUMNS):
-        block = centred[:, start : start + tuning.MOST_FEEDBACK_COLUMNS]
-        covariance = block.T @ block / len(block)
-        covariance += np.diag(1e-4 * covariance.diagonal() + 1)
-        feedback = np.linalg.cholesky(np.linalg.inv(covariance)).T
-        feedback = feedback / feedback.diagonal()[:, None]
-        rest = weights[start : start + len(feedback)]
-        for k, step in enumerate(steps[start : start + len(feedback)]):
-            rounded = np.minimum(np.maximum(np.rint(rest[k] / step), -largest), largest)
-            whole[start + k] = rounded
-            rest[k + 1 :] -= feedback[k, k + 1 :, None] * (rest[k] - rounded * step)
-    return whole
+        block = slice(start, start + tuning.MOST_FEEDBACK_COLUMNS)
+        # In each column's own steps.
+        feedback = _feedback(centred[:, block]) * steps[block].T / steps[block]
+        wanted, rounded = weights[block] / steps[block], whole[block]
+        errors = np.zeros_like(wanted)
+        for k, shares in enumerate(feedback):
+            own = wanted[k] - shares.dot(errors)
+            np.rint(np.minimum(np.maximum(own, -largest), largest), out=rounded[k])
+            np.subtract(own, rounded[k], out=errors[k])
+    return whole.astype(np.int64)
+
+
+def _feedback(centred: Floats) -> Floats:
+    """`shares[column, earlier]`: how much of an earlier column's error this one makes up."""
+    covariance = centred.T @ centred / len(centred)
+    covariance += np.diag(1e-4 * covariance.diagonal() + 1)
+    # This is the Cholesky factor of the covariance's inverse, without that inverse.
+    root = dtrtri(np.linalg.cholesky(covariance[::-1, ::-1]).T)[0][::-1, ::-1]
+    shares: Floats = root / root.diagonal()
+    return shares

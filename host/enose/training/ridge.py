@@ -1,6 +1,7 @@
 """Ridge regression that a few wild examples cannot pull far."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from enose.base.arrays import Floats, Ints
 from enose.pipeline.logarithm import POWER_BITS
 from enose.training import tuning
+from enose.training.positive import solve_positive
 
 
 class Line(NamedTuple):
@@ -49,34 +51,43 @@ def best_line(values: Ints, targets: Floats, folds: Ints, run: int) -> Fitted:
     among, fold = (_out_of_fold(values, targets, trust, each) for each in (dealt, folds))
     losses = np.sqrt((np.abs(among - targets) @ trust) * (np.abs(fold - targets) @ trust))
     best = int(np.flatnonzero(losses <= losses.min() * (1 + tuning.RIDGE_SLACK))[-1])
-    line = _fine_lines(values, targets, trust)[best]
+    (line,) = lines(values, targets, trust, [tuning.RIDGE_PENALTIES[best]])
     return Fitted(line, among[best], fold[best], dealt)
 
 
-def sturdy_line(values: Ints, targets: Floats, folds: Ints, fine: Fitted) -> Fitted:
-    """One that holds on other copies of the sensors, since it leans on no faint difference between these.
+class Sturdy:
+    """A line that holds on other copies of the sensors, since it leans on no faint difference between these.
 
     Its penalty is the largest that costs no more accuracy than another copy would anyway.
     """
-    trust = trust_in((fine.among - targets)[None])
-    among, fold = (
-        _out_of_fold(values, targets, trust, each, _unshrunk_lines) for each in (fine.dealt, folds)
-    )
-    errors = np.median(np.abs(among - targets), axis=1)
-    allowed = max(errors.min(), tuning.STURDY_ERROR * (1 << POWER_BITS))
-    best = int(np.flatnonzero(errors <= allowed)[-1])
-    line = _unshrunk_lines(values, targets, trust)[best]
-    return Fitted(line, among[best], fold[best], fine.dealt)
+
+    def __init__(self, values: Ints, targets: Floats, folds: Ints, fine: Fitted) -> None:
+        trust = trust_in((fine.among - targets)[None])
+        self._examples, self._folds = (values, targets, trust), folds
+        among = _out_of_fold(*self._examples, fine.dealt, _unshrunk_lines)
+        errors = np.median(np.abs(among - targets), axis=1)
+        allowed = max(errors.min(), tuning.STURDY_ERROR * (1 << POWER_BITS))
+        best = int(np.flatnonzero(errors <= allowed)[-1])
+        self._fit = partial(_unshrunk_lines, penalties=[tuning.STURDY_PENALTIES[best]])
+        self.among: Floats = among[best]
+        (self.line,) = self._fit(*self._examples)
+
+    def by_fold(self) -> Floats:
+        """Each example's estimate, with its fold left out."""
+        estimates: Floats = _out_of_fold(*self._examples, self._folds, self._fit)[0]
+        return estimates
 
 
 def _fine_lines(values: Ints, targets: Floats, trust: Floats) -> list[Line]:
     return lines(values, targets, trust, tuning.RIDGE_PENALTIES)
 
 
-def _unshrunk_lines(values: Ints, targets: Floats, trust: Floats) -> list[Line]:
+def _unshrunk_lines(
+    values: Ints, targets: Floats, trust: Floats, penalties: Sequence[float] = tuning.STURDY_PENALTIES
+) -> list[Line]:
     """A large penalty pulls estimates towards the middle, which would hide high levels. So each slope is put back."""
     unshrunk = []
-    for line in lines(values, targets, trust, tuning.STURDY_PENALTIES):
+    for line in lines(values, targets, trust, penalties):
         wanted, found = targets - line.at_centre, line.at(values) - line.at_centre
         slope = float(trust @ (found * wanted)) / max(float(trust @ wanted**2), 1e-9)
         unshrunk.append(line._replace(weights=line.weights / max(slope, tuning.LEAST_STURDY_SLOPE)))
@@ -113,13 +124,12 @@ def lines(values: Ints | Floats, targets: Floats, trust: Floats, penalties: Sequ
     """One for each penalty."""
     shares = trust / trust.sum()
     centre, mean = shares @ values, float(shares @ targets)
-    spreads = np.maximum(np.sqrt(shares @ (values - centre) ** 2), 1.0)
-    rows = (values - centre) / spreads
-    weighted, wanted = rows * np.sqrt(shares)[:, None], (targets - mean) * np.sqrt(shares)
-    if len(rows) < len(spreads):  # the same lines from the smaller matrix
-        variances, mixes = np.linalg.eigh(weighted @ weighted.T)
-        axes, along = weighted.T @ mixes, wanted @ mixes
-    else:
-        variances, axes = np.linalg.eigh(weighted.T @ weighted)
-        along = wanted @ weighted @ axes
-    return [Line(axes @ (along / (variances + penalty)) / spreads, centre, mean) for penalty in penalties]
+    weighted, wanted = (values - centre) * np.sqrt(shares)[:, None], (targets - mean) * np.sqrt(shares)
+    spreads = np.linalg.norm(weighted, axis=0).clip(1)
+    weighted /= spreads
+    is_wide = len(weighted) < len(spreads)  # the same lines then come from the smaller matrix
+    gram, pulls = (weighted @ weighted.T, wanted) if is_wide else (weighted.T @ weighted, wanted @ weighted)
+    unit = np.eye(len(gram))
+    solutions = np.array([solve_positive(gram + penalty * unit, pulls) for penalty in penalties])
+    weights = solutions @ weighted if is_wide else solutions
+    return [Line(each / spreads, centre, mean) for each in weights]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -12,8 +12,9 @@ from enose.model.measured import Trial
 from enose.pipeline.projections import project
 from enose.pipeline.settings import Projection
 from enose.training import tuning
+from enose.training.holdout.fits import fit_folds, held_out_margins
 from enose.training.holdout.folds import Folds
-from enose.training.linear import BLEND, METHODS, QUICK_METHODS, Fitter, Method
+from enose.training.linear import BLEND, METHODS, QUICK_METHODS, Fitter, Method, Scores
 from enose.training.losses import (
     clearly_beaten,
     loss,
@@ -28,11 +29,15 @@ from enose.training.quantise import quantise
 
 @dataclass(frozen=True, eq=False)
 class Choice:
-    """With no `method`, the trees see the columns alone."""
+    """With no `method`, the trees see the columns alone.
+
+    `scores[stage][fold]` are the method's with that fold left out, if the search kept them and saw every example.
+    """
 
     view: View
     method: Method | None
     weight_bytes: Literal[1, 2] = 1
+    scores: Sequence[Sequence[Scores]] = ()
 
     def __str__(self) -> str:
         weights = (
@@ -65,15 +70,25 @@ class Choice:
         return outline.flash_bytes() <= problem.flash_bytes and outline.ram_bytes() <= problem.ram_bytes
 
 
-# For each choice: every example's loss, and the last stage's accuracy.
-Tried = dict[Choice, tuple[Floats, float]]
+class Result(NamedTuple):
+    """Every example's loss, the last stage's accuracy, and `scores[stage][fold]`.
+
+    Those take memory, so only the blend's are kept: it is the usual choice, and the dearest to fit again.
+    """
+
+    losses: Floats
+    accuracy: float
+    scores: Sequence[Sequence[Scores]]
+
+
+Tried = dict[Choice, Result]
 
 
 def search(problem: Problem, families: Sequence[Sequence[View]]) -> tuple[Choice, list[Trial]]:
     """Each family is one kind of column, from its coarsest view to its finest."""
     quick: Tried = {}
     if len(families) > 1:
-        quick = _try(problem, [Choice(views[0], method) for views in families for method in QUICK_METHODS])
+        quick = _try_quickly(problem, [views[0] for views in families])
         if quick:
             best = _pick(problem, quick).view
             families = [views for views in families if views[0] is best]
@@ -82,7 +97,7 @@ def search(problem: Problem, families: Sequence[Sequence[View]]) -> tuple[Choice
     guarded = not problem.folds.shuffled or any(view.knee for view in views)
     methods = [method for method in METHODS if method != BLEND or guarded]
     choices = [Choice(view, method) for view in views for method in methods]
-    if guarded and _blend_is_unbeatable(problem, quick, views[0]):
+    if guarded and _blend_holds(problem, quick, views[0]):
         seen = {(each.view, each.method) for each in quick}
         choices = [each for each in choices if each.method == BLEND or (each.view, each.method) in seen]
     tried = _try(problem, choices, quick)
@@ -94,33 +109,49 @@ def search(problem: Problem, families: Sequence[Sequence[View]]) -> tuple[Choice
         Trial(
             description=str(choice),
             model_bytes=choice.flash_bytes(problem.classes),
-            accuracy=round(accuracy, 4),
+            accuracy=round(result.accuracy, 4),
         )
-        for choice, (_, accuracy) in tried.items()
+        for choice, result in tried.items()
     ]
-    return _pick(problem, _retry(problem, tried)), trials
+    choice = _pick(problem, _retry(problem, tried))
+    saw_all = len(tried[choice].losses) == len(problem.labels)
+    return replace(choice, scores=tried[choice].scores if saw_all else ()), trials
 
 
-def _blend_is_unbeatable(problem: Problem, quick: Tried, view: View) -> bool:
-    """Among shuffled rows a rival must lead by the head start, which it cannot if the blend loses less than that."""
-    blends = [
-        losses for choice, (losses, _) in quick.items() if choice.view is view and choice.method == BLEND
-    ]
-    return problem.folds.shuffled and any(each.mean() <= tuning.SAFE_HEAD_START for each in blends)
+def _try_quickly(problem: Problem, views: Sequence[View]) -> Tried:
+    """Others must lead the logarithms by the head start, which they cannot if the logarithms lose less than that."""
+    choices = [Choice(view, method) for view in views for method in QUICK_METHODS]
+    logarithmic = _try(problem, [each for each in choices if each.view.knee])
+    if any(each.losses.mean() <= tuning.SAFE_HEAD_START for each in logarithmic.values()):
+        return logarithmic
+    return _try(problem, choices, logarithmic)
+
+
+def _blend_holds(problem: Problem, quick: Tried, view: View) -> bool:
+    """Whether it would be a waste to try the rest of the methods.
+
+    Among shuffled rows a rival must lead by the head start, which it cannot if the blend loses less than that. In other
+    folds it must do far more, so one of its kind would have led by the head start already.
+    """
+    losses = {choice.method: each.losses.mean() for choice, each in quick.items() if choice.view is view}
+    if BLEND not in losses:
+        return False
+    rival = 0 if problem.folds.shuffled else min(losses.values())
+    return bool(losses[BLEND] - rival <= tuning.SAFE_HEAD_START)
 
 
 def _retry(problem: Problem, tried: Tried) -> Tried:
     """The front runners again on other shuffles, since on a small set the luck of one often decides."""
     if not problem.reshuffles:
         return tried
-    ranked = sorted(tried, key=lambda choice: float(tried[choice][0].mean()))
+    ranked = sorted(tried, key=lambda choice: float(tried[choice].losses.mean()))
     finalists = [each for k, each in enumerate(ranked) if k < tuning.FINALISTS or each.method == BLEND]
     runs, shuffles = [tried], 1 + len(problem.reshuffles)
     for folds in problem.reshuffles:
         finalists = _in_the_running(finalists, runs, shuffles)
         if len(finalists) > 1:
             runs.append(_try(replace(problem, folds=folds), finalists))
-    return {each: (_mean_losses(each, runs), tried[each][1]) for each in finalists}
+    return {each: tried[each]._replace(losses=_mean_losses(each, runs)) for each in finalists}
 
 
 def _in_the_running(finalists: list[Choice], runs: list[Tried], shuffles: int) -> list[Choice]:
@@ -145,7 +176,7 @@ def _in_the_running(finalists: list[Choice], runs: list[Tried], shuffles: int) -
 
 
 def _mean_losses(choice: Choice, runs: list[Tried]) -> Floats:
-    losses: Floats = np.mean([run[choice][0] for run in runs], axis=0)
+    losses: Floats = np.mean([run[choice].losses for run in runs], axis=0)
     return losses
 
 
@@ -159,7 +190,7 @@ def _ageing_well(tried: Tried) -> Tried:
     logarithmic = {choice: result for choice, result in tried.items() if choice.view.knee}
     if not logarithmic:
         return tried
-    if clearly_beaten(*([losses for losses, _ in each.values()] for each in (logarithmic, tried))):
+    if clearly_beaten(*([result.losses for result in each.values()] for each in (logarithmic, tried))):
         return {choice: result for choice, result in tried.items() if not choice.view.knee}
     return logarithmic
 
@@ -168,13 +199,13 @@ def _pick(problem: Problem, tried: Tried) -> Choice:
     tried = _ageing_well(tried)
     blends = {choice: result for choice, result in tried.items() if choice.method == BLEND}
     if blends:
-        every = [losses for losses, _ in tried.values()]
-        safe = [losses for losses, _ in blends.values()]
+        every = [each.losses for each in tried.values()]
+        safe = [each.losses for each in blends.values()]
         folds = problem.folds.of(_sample(problem.labels))
         if not (clearly_beaten(safe, every) if folds.shuffled else worth_leaving(safe, every, folds)):
             tried = blends
     sizes = [choice.flash_bytes(problem.classes) for choice in tried]
-    losses = [each + _handicap(choice) for choice, (each, _) in tried.items()]
+    losses = [each.losses + _handicap(choice) for choice, each in tried.items()]
     return list(tried)[smallest_as_good(losses, sizes)]
 
 
@@ -194,23 +225,32 @@ def _try(problem: Problem, choices: Sequence[Choice], earlier: Tried | None = No
         methods = [method for method in methods if (view, method) not in known]
         if not methods:
             continue
-        losses, stages = np.zeros((len(methods), len(rows))), len(view.stage_columns)
-        for stage, width in enumerate(view.stage_columns, 1):
-            margins = _out_of_fold(
-                view.columns[:, rows, :width], labels, count, problem.folds.of(rows), methods
-            )
-            losses += [_stage_weight(stage, stages) * _tempered_loss(each, labels) for each in margins]
-        accuracies = (margins.argmax(axis=2) == labels).mean(axis=1).tolist()
-        for method, result in zip(methods, zip(losses, accuracies, strict=True), strict=True):
-            known[view, method] = result
+        results = _validate(view, rows, labels, count, problem.folds.of(rows), methods)
+        known |= {(view, method): result for method, result in zip(methods, results, strict=True)}
     return {each: known[each.view, method] for each, method in possible.items()}
+
+
+def _validate(
+    view: View, rows: Ints, labels: Ints, classes: int, folds: Folds, methods: Sequence[Method]
+) -> list[Result]:
+    results = [Result(np.zeros(len(rows)), 0, []) for _ in methods]
+    for stage, width in enumerate(view.stage_columns, 1):
+        columns, weight = view.columns[:, rows, :width], _stage_weight(stage, len(view.stage_columns))
+        for k, fits in enumerate(fit_folds(columns, labels, classes, folds, methods)):
+            margins = held_out_margins(fits, columns, folds)
+            losses = results[k].losses + weight * _tempered_loss(margins, labels)
+            accuracy = float((margins.argmax(axis=1) == labels).mean())
+            kept = [*results[k].scores, fits] if methods[k] == BLEND else []
+            results[k] = Result(losses, accuracy, kept)
+    return results
 
 
 def quick_losses(columns: Ints, labels: Ints, folds: Folds, methods: Sequence[Method]) -> list[Floats]:
     """For each method, the loss of each example of an even sample when it is left out."""
-    rows = _sample(labels)
-    margins = _out_of_fold(columns[:, rows], labels[rows], int(labels.max()) + 1, folds.of(rows), methods)
-    return [_tempered_loss(each, labels[rows]) for each in margins]
+    rows, classes = _sample(labels), int(labels.max()) + 1
+    columns, labels, folds = columns[:, rows], labels[rows], folds.of(rows)
+    every = fit_folds(columns, labels, classes, folds, methods)
+    return [_tempered_loss(held_out_margins(fits, columns, folds), labels) for fits in every]
 
 
 def _stage_weight(stage: int, stages: int) -> float:
@@ -236,17 +276,6 @@ def _tempered_loss(margins: Floats, labels: Ints) -> Floats:
     return loss(margins * temperature(margins, labels) / 2, labels)
 
 
-def _out_of_fold(
-    columns: Ints, labels: Ints, classes: int, folds: Folds, methods: Sequence[Method]
-) -> Floats:
-    margins = np.zeros((len(methods), len(labels), classes))
-    for train, test in folds:
-        fitter = Fitter(columns[:, train], labels[train], classes)
-        for k, method in enumerate(methods):
-            margins[k, test] = fitter.fit(method).margins(columns[0, test])
-    return margins
-
-
 @dataclass(frozen=True, eq=False)
 class Projected:
     """For each stage: its projection, and `features[variant, example, class]` from fits that left the example out."""
@@ -264,18 +293,17 @@ def fit_projections(problem: Problem, choice: Choice) -> Projected:
     options = [
         Projected(each, [], []) for each in (choice, replace(choice, weight_bytes=2)) if each.fits(problem)
     ]
-    for width in choice.view.stage_columns:
-        columns = choice.view.columns[:, :, :width]
-        margins, fits = np.zeros((len(labels), count)), []
-        for train, test in problem.folds:
-            scores = Fitter(columns[:, train], labels[train], count).fit(choice.method)
-            margins[test] = scores.margins(columns[0, test])
-            fits.append((scores, train, test))
-        unit = tuning.STEPS_PER_ODDS * temperature(margins, labels)
+    for stage, width in enumerate(choice.view.stage_columns):
+        columns, folds = choice.view.columns[:, :, :width], problem.folds
+        if choice.scores:
+            fits = choice.scores[stage]
+        else:
+            (fits,) = fit_folds(columns, labels, count, folds, [choice.method])
+        unit = tuning.STEPS_PER_ODDS * temperature(held_out_margins(fits, columns, folds), labels)
         whole = Fitter(columns, labels, count).fit(choice.method)
         for option in options:
             features = np.zeros((len(columns), len(labels), count), np.int64)
-            for scores, train, test in fits:
+            for scores, (train, test) in zip(fits, folds, strict=True):
                 projection = quantise(scores, columns[0, train], option.choice.weight_bytes, unit)
                 held_out = project(projection, columns[:, test].reshape(-1, width))
                 features[:, test] = held_out.reshape(len(columns), -1, count)

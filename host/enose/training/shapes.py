@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 from scipy.linalg import qr
-from scipy.stats import chi2
+from scipy.special import gammaincinv
 
 from enose.base.arrays import Floats, Ints
 from enose.pipeline.integer import INT16_MAX, LARGEST
@@ -51,7 +51,7 @@ def fit_unknown(problem: Problem, view: View, stage: int, best: Ints) -> tuple[U
     accepted = 1 - (refused if final else max(refused, tuning.WAITING_SHARE))
     right = far[best == labels]
     measured = np.quantile(right, accepted) if len(right) else 0
-    if_normal = chi2.ppf(accepted, len(probes)) * STEPS_PER_DEVIATION**2
+    if_normal = distance_if_normal(accepted, len(probes))
     limit = max(measured, if_normal) * (widening if final else 1)
     if view.knee and problem.refused_share is None and len(right):
         limit = min(limit, _beyond_bulk(right, len(probes)))
@@ -69,8 +69,13 @@ def fit_unknown(problem: Problem, view: View, stage: int, best: Ints) -> tuple[U
     return unknown, np.where(within_strength(unknown, columns[0], best), far, LARGEST)
 
 
+def distance_if_normal(share: float, dimensions: int) -> float:
+    """The distance that this share of normally spread examples lies within: a quantile of chi-squared."""
+    return float(2 * gammaincinv(dimensions / 2, share) * STEPS_PER_DEVIATION**2)
+
+
 def _beyond_bulk(distances: Ints, probes: int) -> float:
-    if_normal = chi2.ppf(tuning.BULK_QUANTILE, probes) * STEPS_PER_DEVIATION**2
+    if_normal = distance_if_normal(tuning.BULK_QUANTILE, probes)
     bulk = max(np.quantile(distances, tuning.BULK_QUANTILE), if_normal)
     return float(bulk * tuning.MOST_OVER_BULK * (1 + tuning.FEW_FOR_BULK / len(distances)))
 

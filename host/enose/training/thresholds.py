@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.signal import lfilter
+from scipy.linalg.lapack import dtbtrs
 
 from enose.base.arrays import Floats, Ints
 from enose.pipeline.integer import INT16_MAX, LARGEST
@@ -160,7 +160,9 @@ def _forward(motion: Floats, directions: Ints) -> Floats:
 def _average(survey: Survey, take: Take, channels: list[int], shift: int) -> Floats:
     signal, share = take.signal[:, channels], 2.0**-shift
     start = signal[: settle_rows(survey.rate_hz)].mean(axis=0)
-    average: Floats = lfilter([share], [1, share - 1], signal - start, axis=0) + start
+    # A running average solves a matrix of two diagonals. SciPy's filters would take longer to load than to run.
+    diagonals = np.tile([1, share - 1], (len(signal), 1)).T
+    average: Floats = dtbtrs(diagonals, share * (signal - start), uplo="L", diag="U")[0] + start
     return average
 
 

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
+import numpy as np
+
 from enose.base.progress import Progress, silent
 from enose.base.text import name_of
 from enose.model import Model
@@ -42,7 +44,8 @@ def train_table(table: Table, options: TrainOptions | None = None, progress: Pro
     classes, labels = table_labels(table)
     (folds,) = table_folds(table, labels, [options.seed])
     fit, parts = partial(fit_table, table, options), table_parts(table, options)
-    model, validation, failures = fit_and_validate(fit, parts, folds, table.values.size, progress)
+    counts = np.bincount(labels).tolist()
+    model, validation, failures = fit_and_validate(fit, parts, folds, table.values.size, progress, counts)
     notes = [*table.notes, *folds.notes([classes[label] for label in labels])]
     return _measured(model, validation, [*notes, *failures], options)
 

@@ -11,7 +11,7 @@ from enose.model.c_sources import c_sources
 from enose.prediction import verify
 from enose.prediction.targets.micropython import write_runtime
 from enose.simulator import write_recordings
-from enose.training import fit_recordings
+from enose.training import fit_recordings, train
 from tests.host.made_up import PATTERNS, blobs, pulses, write_csv
 from tests.support import ROOT, enose, tool
 
@@ -38,6 +38,28 @@ def test_predict_does_not_wait_for_scikit_learn(model_for, tmp_path):
     assert recordings[0].label in done.stdout
     assert "xgboost.core" in done.stderr
     assert "sklearn.base" not in done.stderr and "scipy.special" not in done.stderr
+
+
+def test_train_forks_its_workers_needs_no_scikit_learn_and_gives_the_librarys_model(tmp_path):
+    write_recordings(pulses(repeats=5), tmp_path / "data")
+    command = [sys.executable, "-X", "importtime", "-m", "enose", "train", "data", "-o", "model"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
+    assert done.stderr.count(" xgboost.core\n") == 1
+    assert not any(name in done.stderr for name in ("sklearn.base", "scipy.stats", "Warning"))
+    assert load_model(tmp_path / "model").training == train(tmp_path / "data").training
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
+def test_a_forked_worker_ends_with_a_command_that_is_killed():
+    code = (
+        "import os, time; from enose.base.forks import allow_forks; allow_forks()\n"
+        "if not os.fork(): print(flush=True)\n"
+        "time.sleep(60)"
+    )
+    with subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE) as process:
+        process.stdout.readline()
+        process.kill()
+        assert process.communicate(timeout=30)[0] == b""  # the worker holds this pipe too
 
 
 def test_every_public_name_resolves():

@@ -8,14 +8,20 @@ from functools import partial
 import numpy as np
 import pytest
 from scipy.cluster.hierarchy import fcluster, ward
-from sklearn.linear_model import LogisticRegression
+from scipy.spatial.distance import pdist
+from sklearn.decomposition import PCA
+from sklearn.linear_model import LogisticRegression, Ridge
+from xgboost import Booster
 
 from enose.base.errors import EnoseError
 from enose.base.progress import silent
 from enose.pipeline import exposure
-from enose.training import fit_recordings, fit_table, jobs, search, train_table, tuning
+from enose.training import boosting, fit_recordings, fit_table, jobs, search, train_table, tuning
 from enose.training.clusters import cut
+from enose.training.distances import distances_apart
 from enose.training.holdout import validation
+from enose.training.holdout.points import main_directions
+from enose.training.ridge import lines
 from enose.training.softmax import fit_softmax
 from tests.host.made_up import blobs, pulses
 
@@ -30,6 +36,21 @@ def test_softmax_regression_is_scikit_learns(classes, penalty):
     assert np.allclose(odds / odds.sum(axis=1, keepdims=True), theirs.predict_proba(rows), atol=1e-6)
 
 
+@pytest.mark.parametrize("count", [8, 40], ids=["wide", "tall"])
+def test_ridge_lines_are_scikit_learns(count):
+    rng = np.random.default_rng(count)
+    values, targets = rng.normal(0, 50, (count, 12)), rng.normal(size=count)
+    (line,) = lines(values, targets, np.ones(count), [0.1])
+    scaled = values / values.std(axis=0)
+    assert np.allclose(line.at(values), Ridge(0.1 * count).fit(scaled, targets).predict(scaled))
+
+
+@pytest.mark.parametrize("count", [8, 40], ids=["wide", "tall"])
+def test_main_directions_keep_the_distances_of_scikit_learns_components(count):
+    points = np.random.default_rng(count).normal(size=(count, 12))
+    assert np.allclose(distances_apart(main_directions(points, 3)), pdist(PCA(3).fit_transform(points)))
+
+
 @pytest.mark.parametrize("most", [2, 4, 8])
 def test_clusters_are_scipys(most):
     rng = np.random.default_rng(most)
@@ -42,10 +63,26 @@ def test_no_rival_is_tried_where_it_could_not_beat_the_blend(monkeypatch):
     table = blobs(3, spread=0.2)
     table = replace(table, values=np.exp(table.values))
     short = fit_table(table)
-    monkeypatch.setattr(search, "_blend_is_unbeatable", lambda *_: False)
+    monkeypatch.setattr(search, "_blend_holds", lambda *_: False)
     whole = fit_table(table)
     assert short.image.data == whole.image.data
     assert len(short.training.trials) < len(whole.training.trials)
+
+
+def test_across_groups_hopeless_methods_and_trees_are_given_up_and_the_model_is_the_same(monkeypatch):
+    table, rounds, update = blobs(3, spread=0.6, rows=50), [], Booster.update
+    groups = tuple(str(row // 30) for row in range(len(table.values)))
+    table = replace(table, values=np.exp(table.values / 4), groups=groups)
+    monkeypatch.setattr(
+        Booster, "update", lambda *given, **named: rounds.append(1) or update(*given, **named)
+    )
+    short, short_rounds = fit_table(table), len(rounds)
+    monkeypatch.setattr(search, "_blend_holds", lambda *_: False)
+    monkeypatch.setattr(boosting, "_is_hopeless", lambda *_: False)
+    whole = fit_table(table)
+    assert short.image.data == whole.image.data
+    assert len(short.training.trials) < len(whole.training.trials)
+    assert short_rounds < len(rounds) - short_rounds
 
 
 def test_finalists_that_cannot_catch_up_are_given_up_and_the_same_one_wins(monkeypatch):
@@ -79,6 +116,16 @@ def test_feeds_of_any_length_scan_together_as_they_do_alone(monkeypatch):
 def test_more_processes_start_only_where_they_pay(monkeypatch, cores, count, each_s, workers):
     monkeypatch.setattr(jobs, "cpu_count", lambda: cores)
     assert jobs.workers_for(count, each_s) == workers
+
+
+@pytest.mark.parametrize(
+    ("cores", "needed", "values", "early"),
+    [(2, 5, 9, 1), (2, 2, 9, 2), (8, 5, 9, 5), (8, 5, 10**7, 1), (1, 5, 9, 0)],
+)
+def test_forks_start_so_that_no_core_idles_in_the_last_round(monkeypatch, cores, needed, values, early):
+    monkeypatch.setattr(validation, "cpu_count", lambda: cores)
+    monkeypatch.setattr(validation, "may_fork", lambda: True)
+    assert validation._beside_the_fit(needed, values) == early
 
 
 def test_validation_in_other_processes_gives_the_same_model(monkeypatch):

@@ -10,11 +10,10 @@ import numpy as np
 from scipy.cluster.hierarchy import linkage
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
-from scipy.spatial.distance import squareform
-from sklearn.metrics.pairwise import euclidean_distances
 
 from enose.base.arrays import Floats, Ints
 from enose.recordings import Recording, Table
+from enose.training.distances import distances_apart, squared_distances
 from enose.training.holdout import tuning
 from enose.training.holdout.overlaps import Pair, same_noise, same_rows
 from enose.training.holdout.points import each_class, main_directions, standardised
@@ -94,7 +93,7 @@ def _buckets(points: Floats) -> Iterator[Ints]:
 def _nearest(points: Floats) -> Iterator[Pair]:
     for bucket in _buckets(points):
         count = min(tuning.SUSPECTS + 1, len(bucket))
-        nearest = np.argpartition(euclidean_distances(points[bucket]), count - 1)[:, :count]
+        nearest = np.argpartition(squared_distances(points[bucket], points[bucket]), count - 1)[:, :count]
         for one, others in zip(bucket.tolist(), bucket[nearest].tolist(), strict=True):
             yield from ((min(one, other), max(one, other)) for other in others if other != one)
 
@@ -133,7 +132,7 @@ def _clumps(points: Floats, most: float) -> Iterator[tuple[float, list[int]]]:
     """Each clump's gap and members. The gap is its distance from the rest, over the longest link within it."""
     if most < 2:
         return
-    merges = linkage(squareform(euclidean_distances(points), checks=False), "single")
+    merges = linkage(distances_apart(points), "single")
     members, widths = [[k] for k in range(len(points))], [0.0] * len(points)
     for left, right, distance, _ in merges.tolist():
         for side in (int(left), int(right)):

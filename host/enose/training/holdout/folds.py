@@ -5,7 +5,6 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 
 from enose.base.arrays import Flags, Ints
 from enose.recordings.channels import listed
@@ -102,6 +101,8 @@ def shuffled(seed: int, labels: Ints, count: int, units: Ints) -> Folds:
 
 def deal(labels: Ints, units: Ints, count: int, seed: int | None = None) -> Ints:
     """Each example's fold: no unit is divided, and every class is spread evenly. Few units give fewer folds."""
+    from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold  # slow to load
+
     count = min(count, len(np.unique(units)), np.bincount(labels).max())
     numbers = np.zeros(len(labels), np.int64)
     if count < 2:

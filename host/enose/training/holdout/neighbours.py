@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 import numpy as np
-from sklearn.metrics import pairwise_distances_argmin
 
 from enose.base.arrays import Floats, Ints
+from enose.training.distances import squared_distances
 from enose.training.holdout import tuning
 from enose.training.holdout.folds import Folds, in_blocks, shuffled, spread_over
 from enose.training.holdout.points import each_class, standardised
@@ -54,9 +54,8 @@ def _nearest_accuracy(points: Floats, labels: Ints, folds: Folds) -> float:
         asked[members[:: len(labels) // tuning.MOST_COMPARED + 1]] = True
     for train, test in folds:
         if (rows := test & asked).any():
-            right[rows] = (
-                labels[train][pairwise_distances_argmin(points[rows], points[train])] == labels[rows]
-            )
+            nearest = squared_distances(points[rows], points[train]).argmin(axis=1)
+            right[rows] = labels[train][nearest] == labels[rows]
     return float(np.mean([right[members][asked[members]].mean() for members in each_class(labels)]))
 
 

@@ -1,7 +1,7 @@
 """Examples as points, for measuring how alike they are."""
 
 import numpy as np
-from sklearn.utils.extmath import randomized_svd
+from scipy.linalg import eigh, qr
 
 from enose.base.arrays import Floats, Ints
 
@@ -20,8 +20,12 @@ def standardised(values: Floats, least: Floats | float = 0) -> Floats:
 def main_directions(points: Floats, count: int) -> Floats:
     """Along the principal axes. Sensors move together and noise does not, so most of the noise is left behind."""
     sample = points[:: len(points) // _SAMPLED + 1]
-    _, _, directions = randomized_svd(sample - sample.mean(axis=0), count, random_state=0)
-    projected: Floats = points @ directions.T
+    sample = sample - sample.mean(axis=0)
+    is_wide = len(sample) < sample.shape[1]  # the same axes then come from the smaller matrix
+    gram = sample @ sample.T if is_wide else sample.T @ sample
+    _, vectors = eigh(gram, subset_by_index=(len(gram) - count, len(gram) - 1))
+    axes = qr(sample.T @ vectors[:, ::-1], mode="economic")[0] if is_wide else vectors
+    projected: Floats = points @ axes
     return projected
 
 

@@ -18,9 +18,10 @@ from enose.pipeline.timeline import Run
 from enose.pipeline.unit import Unit
 from enose.recordings import AIR, Recording
 from enose.training.holdout import amounts, tuning
+from enose.training.holdout.fits import fit_folds, held_out_margins
 from enose.training.holdout.folds import Folds
 from enose.training.labelling import clean_rows, is_air, label_at, spells
-from enose.training.linear import Fitter, Method
+from enose.training.linear import Method
 from enose.training.tuning import FOUND_S
 
 
@@ -117,10 +118,8 @@ def held_out(model: Model, truth: str, traced: Traced | None) -> HeldOut:
 
 def baseline_control(baselines: Ints, labels: Ints, folds: Folds) -> Control:
     """If clean air tells the labels apart, the data cannot tell the gas from the time that it was recorded."""
-    right = np.zeros(len(labels), bool)
-    for train, test in folds:
-        scores = Fitter(baselines[None, train], labels[train], int(labels.max()) + 1).fit(Method(1, 0.01))
-        right[test] = scores.margins(baselines[test]).argmax(axis=1) == labels[test]
+    (fits,) = fit_folds(baselines[None], labels, int(labels.max()) + 1, folds, [Method(1, 0.01)])
+    right = held_out_margins(fits, baselines[None], folds).argmax(axis=1) == labels
     accuracy, chance = float(right.mean()), float(np.bincount(labels).max() / len(labels))
     standard_error = (chance * (1 - chance) / len(labels)) ** 0.5
     margin = max(tuning.LEAK_ERRORS * standard_error, tuning.LEAK_SHARE * (1 - chance))

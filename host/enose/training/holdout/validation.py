@@ -9,6 +9,7 @@ from joblib import cpu_count
 
 from enose.base.arrays import Flags
 from enose.base.errors import EnoseError
+from enose.base.forks import may_fork
 from enose.base.progress import Progress, one_step
 from enose.model import Model
 from enose.model.measured import ReadingCounts, Validation
@@ -17,29 +18,45 @@ from enose.training.holdout.folds import Folds
 from enose.training.holdout.parts import Parts
 from enose.training.jobs import in_background, run_jobs, workers_for
 
-# A fit to this many numbers takes several seconds, which pays for a second process.
+# A fit to this many numbers takes several seconds, which pays for a second process even if it is not a fork.
 _MANY_VALUES = 4_000_000
 _TITLE = "Validating"
 
 
 def fit_and_validate(
-    fit: Callable[[], Model], parts: Parts, folds: Folds, values: int, progress: Progress
+    fit: Callable[[], Model],
+    parts: Parts,
+    folds: Folds,
+    values: int,
+    progress: Progress,
+    counts: Sequence[int] | None = None,
 ) -> tuple[Model, Validation | None, list[str]]:
-    """The model of all the data, which holds this many `values`; what was measured; and notes on folds that failed."""
+    """The model of all the data, which holds this many `values`; what was measured; and notes on folds that failed.
+
+    `counts` has each class's examples, if they are known before the fit.
+    """
     jobs = [partial(_held_out, parts, training, test) for training, test in folds]
-    # How many folds are needed is known only after the fit, but the first always is, and with much data it is enough.
-    early = 1 if values >= _MANY_VALUES and cpu_count() > 1 else 0
+    early = _beside_the_fit(_needed(folds, counts), values)
     with in_background(jobs[:early], _TITLE, progress) as early_results:
         started_s = thread_time()
         with one_step(progress, "Training"):
             model = fit()
         fit_s = thread_time() - started_s
         found = early_results()
-    # Each group may go wrong in its own way, so all of them are tried.
-    needed = len(jobs) if folds.grouped else _enough(folds, model.training.counts)
-    if later := jobs[early:needed]:
+    if later := jobs[early : _needed(folds, model.training.counts)]:
         found += run_jobs(later, workers_for(len(later), fit_s), _TITLE, progress)
     return model, *_summed(folds, found)
+
+
+def _beside_the_fit(needed: int, values: int) -> int:
+    """How many of the folds that are sure to be needed start at once."""
+    cores = cpu_count()
+    if cores == 1:
+        return 0
+    if values >= _MANY_VALUES:  # each process takes much memory
+        return 1
+    # Fits that would be left over for a last round, with some cores idle, share the cores in the first.
+    return min(needed, cores - 1 + (needed + 1) % cores) if may_fork() else 0
 
 
 def _summed(folds: Folds, found: Sequence[Validation | str]) -> tuple[Validation | None, list[str]]:
@@ -73,8 +90,13 @@ def _held_out(parts: Parts, training: Flags, test: Flags) -> Validation | str:
         return str(error)
 
 
-def _enough(folds: Folds, counts: Sequence[int]) -> int:
-    """How many folds, from the latest, hold enough examples in all and of the rarest class."""
+def _needed(folds: Folds, counts: Sequence[int] | None) -> int:
+    """How many folds, from the latest, hold enough examples in all and of the rarest class. At least one does."""
+    every = len(list(folds))
+    if folds.grouped:  # each group may go wrong in its own way
+        return every
+    if counts is None:
+        return 1
     shares = np.cumsum([folds.distinct(test) for _, test in folds]) / len(folds.numbers)
     needed = max((tuning.ENOUGH_HELD_OUT - 0.5) / sum(counts), (tuning.ENOUGH_OF_A_CLASS - 0.5) / min(counts))
-    return int(np.searchsorted(shares, needed)) + 1
+    return min(int(np.searchsorted(shares, needed)) + 1, every)
