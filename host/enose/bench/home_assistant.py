@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from enose.base.air import AIR
 from enose.bench.watch import Connection, Event
 from enose.link import Answer, Hello, ReadingMessage, State
-from enose.recordings import AIR
 
 ONLINE, OFFLINE = "online", "offline"
 # The payloads are what Home Assistant's templates make of JSON's true and false.

@@ -1,6 +1,5 @@
 """A trained model: how it answers on the host, and how it is stored."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -264,17 +263,18 @@ class Model:
             channel = None if outcome.channel is None else self.inputs.names[outcome.channel]
             return Answer(name, fault=outcome.fault, channel=channel)
         rows, (lower, upper) = outcome.at - outcome.onset, interval(outcome)
-        classifier = self.readings.classifier if outcome.slow and self.readings else self.classifier
+        one, rounds = self._scorings[-1 if outcome.slow else 0]
         ppm, ppm_range = self._in_ppm(outcome.amounts)
+        best = self._name(outcome.best)
         return Answer(
             name,
-            label=self._name(outcome.best) if outcome.known else UNKNOWN,
-            best=self._name(outcome.best),
+            label=best if outcome.known else UNKNOWN,
+            best=best,
             lower=lower,
             upper=upper,
-            margins=tuple(math.ldexp(score, -classifier.shift) for score in outcome.scores),
+            margins=tuple([score / one for score in outcome.scores]),
             features=None if inputs is None else tuple(inputs.tolist()),
-            rounds=next((each.rounds for each in classifier.stages if each.rows == rows), None),
+            rounds=rounds.get(rows),
             onset_s=self.seconds(outcome.onset),
             answered_s=self.seconds(rows),
             slow=outcome.slow,
@@ -282,6 +282,14 @@ class Model:
             ppm=ppm,
             ppm_range=ppm_range,
         )
+
+    @cached_property
+    def _scorings(self) -> list[tuple[float, dict[int, int]]]:
+        """For each window: the score that is a margin of one, and the rounds of trees after so many rows."""
+        return [
+            (2.0**lane.classifier.shift, {each.rows: each.rounds for each in lane.classifier.stages})
+            for lane in self.lanes
+        ]
 
     def read(
         self, recording: Recording, options: ReadOptions = DEFAULTS, zero: bool = False

@@ -12,7 +12,7 @@ from enose.pipeline.integer import saturate
 from enose.pipeline.linear_map import mapped
 from enose.pipeline.logarithm import POWER_BITS, power
 from enose.pipeline.outcome import ENDLESS, Amount
-from enose.pipeline.settings import Amounts
+from enose.pipeline.settings import Amounts, Quantity
 
 if TYPE_CHECKING:
     from xgboost import Booster
@@ -28,7 +28,10 @@ def corrected_spread(spread: int, correction: int) -> int:
 
 class Measuring:
     def __init__(self, amounts: Amounts, booster_json: bytes) -> None:
-        self.amounts, self._booster_json = amounts, booster_json
+        self.amounts, self._booster_json, self._first_sturdy = amounts, booster_json, amounts.first_sturdy
+        self._of_label: dict[int, list[tuple[int, Quantity]]] = {}
+        for k, quantity in enumerate(amounts.quantities):
+            self._of_label.setdefault(quantity.label, []).append((k, quantity))
 
     @cached_property
     def booster(self) -> "Booster":
@@ -37,19 +40,17 @@ class Measuring:
 
     def exponents(self, columns: Ints) -> Ints:
         """`exponents[stage, example]` has one for each quantity, and then any sturdy ones."""
-        every, count = [], self.amounts.count
-        for stage in self.amounts.stages:
-            estimates = mapped(stage.map, columns)
-            inputs = np.hstack([columns, estimates[:, :count]]).astype(np.float32)
-            margins = self.booster.inplace_predict(inputs, predict_type="margin")
-            estimates[:, :count] += margins.reshape(-1, count).astype(np.int64)
-            every.append(saturate(estimates))
-        return np.array(every)
+        count, stages = self.amounts.count, self.amounts.stages
+        estimates = np.concatenate([mapped(stage.map, columns) for stage in stages])
+        inputs = np.hstack([np.tile(columns, (len(stages), 1)), estimates[:, :count]], dtype=np.float32)
+        margins = self.booster.inplace_predict(inputs, predict_type="margin")
+        estimates[:, :count] += margins.reshape(-1, count).astype(np.int64)
+        return saturate(estimates).reshape(len(stages), len(columns), -1)
 
     def own_exponent(self, label: int) -> int | None:
         """Which exponent a lesson corrects: the sturdy one of the gas after which the class is named."""
-        quantities = enumerate(self.amounts.quantities, self.amounts.first_sturdy)
-        return next((k for k, each in quantities if each.label == each.gas == label), None)
+        own = (k for k, each in self._of_label.get(label, ()) if each.gas == label)
+        return next((self._first_sturdy + k for k in own), None)
 
     def of_class(
         self,
@@ -63,10 +64,8 @@ class Measuring:
     ) -> tuple[Amount, ...]:
         """`correction` is the unit's for that class, or 0. `taught`: the name came from a taught example."""
         found, settings, moving = [], self.amounts.stages[stage], pace * self.amounts.pace_spread
-        for k, quantity in enumerate(self.amounts.quantities):
-            if quantity.label != label:
-                continue
-            own, sturdy = exponents[k], exponents[self.amounts.first_sturdy + k]
+        for k, quantity in self._of_label.get(label, ()):
+            own, sturdy = exponents[k], exponents[self._first_sturdy + k]
             disagree = own != sturdy and abs(own - sturdy) > settings.tolerances[k] + moving
             spread = settings.spreads[k]
             if correction:

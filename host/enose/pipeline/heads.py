@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 from enose.base.arrays import Flags, Ints
@@ -59,11 +60,16 @@ class Findings:
     """All that the heads can work out for many rows of columns at once. The rest depends on the unit at the time."""
 
     def __init__(self, heads: Heads, columns: Ints, unconfirmed: Flags | bool = False) -> None:
-        self.heads = heads
+        self.heads, self._columns = heads, columns
         if len(columns):
             self._names = Names(heads.naming, columns, unconfirmed)
-            self._places = examples.places(heads.space, columns).tolist() if heads.space else []
             self._exponents = heads.measuring.exponents(columns).tolist() if heads.measuring else []
+
+    @cached_property
+    def _places(self) -> list[list[int]]:
+        assert self.heads.space is not None
+        places: list[list[int]] = examples.places(self.heads.space, self._columns).tolist()
+        return places
 
     def sight(self, k: int) -> Sight:
         *point, strength = self._places[k]
@@ -80,7 +86,7 @@ class Findings:
 
     def name(self, k: int, onset: int, unit: Unit) -> tuple[Traced, int]:
         """The answer and its stage. Once a name has been overruled, only a whole window is trusted."""
-        waits = any(each.overrules and not each.disputed for each in unit.examples)
+        waits = bool(unit.examples) and any(each.overrules and not each.disputed for each in unit.examples)
         traced, stage = self._names.of_row(k, onset, waits)
         if unit.examples and stage == len(self.heads.naming.classifier.stages) - 1:
             traced = replace(traced, outcome=self._as_taught(traced.outcome, self.sight(k), unit))

@@ -52,10 +52,20 @@ def exponent(amount: int) -> int:
     return int(log2(np.array(amount))) >> LOG_BITS - POWER_BITS
 
 
+def _mantissas() -> list[int]:
+    """Of 2 to the power of each 1024th."""
+    parts = np.arange(1 << POWER_BITS)
+    fractions = np.zeros_like(parts)
+    for coefficient in _CUBIC:
+        fractions = (fractions + coefficient) * parts >> POWER_BITS
+    mantissas: list[int] = ((1 << _MANTISSA_BITS) + fractions).tolist()
+    return mantissas
+
+
+_MANTISSAS = _mantissas()
+
+
 def power(exponent: int) -> int:
     """2 to the power of so many 1024ths, which are held within 0 and MOST_EXPONENT."""
     whole, part = divmod(min(max(exponent, 0), MOST_EXPONENT), 1 << POWER_BITS)
-    fraction = 0
-    for coefficient in _CUBIC:
-        fraction = (fraction + coefficient) * part >> POWER_BITS
-    return ((1 << _MANTISSA_BITS) + fraction << whole) >> _MANTISSA_BITS
+    return _MANTISSAS[part] << whole >> _MANTISSA_BITS

@@ -33,14 +33,16 @@ class Naming:
         """The same answer, as `unknown`."""
         return self.placed(replace(outcome, known=False), self.first_category + len(self._table) - 1)
 
-    def outcome(self, onset: int, stage: int, best: int, known: bool, scores: Ints, category: int) -> Outcome:
+    def outcome(
+        self, onset: int, stage: int, best: int, known: bool, scores: list[int], category: int
+    ) -> Outcome:
         counts = self._table[category]
         return Outcome(
             at=onset + self.classifier.stages[stage].rows,
             onset=onset,
             best=best,
             known=known,
-            scores=tuple(scores.tolist()),
+            scores=tuple(scores),
             right=counts.right,
             total=counts.total,
             category=self.first_category + category,
@@ -63,10 +65,9 @@ class Names:
     def of_row(self, k: int, onset: int, waits: bool) -> tuple[Traced, int]:
         """The answer and its stage, which is the last if it `waits`."""
         decisions = self._late if waits else self._prompt
-        stage, best, known = int(decisions.stage[k]), int(decisions.best[k]), bool(decisions.known[k])
-        outcome = self._naming.outcome(
-            onset, stage, best, known, self._scores[stage, k], int(decisions.category[k])
-        )
+        stage, best, known = decisions.stage.item(k), decisions.best.item(k), decisions.known.item(k)
+        scores, category = self._scores[stage, k].tolist(), decisions.category.item(k)
+        outcome = self._naming.outcome(onset, stage, best, known, scores, category)
         features = self._naming.scorer.seen_by(stage, self._inputs[k])
         return Traced(outcome, features, tuple(self._bests[:, k].tolist())), stage
 

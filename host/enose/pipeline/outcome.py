@@ -53,7 +53,8 @@ class Feed:
         return self.codes[:, inputs].astype(np.int64)
 
 
-@dataclass(frozen=True)
+# A frozen one would be several times slower to make and to complete. Once a timeline has told it, nothing changes it.
+@dataclass(slots=True, unsafe_hash=True)
 class Outcome:
     """An answer or a fault, at row `at`. `right` and `total` are the counts of its Venn `category`."""
 
@@ -88,7 +89,7 @@ class ReadingOutcome:
     amounts: tuple[Amount, ...] = ()
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Traced:
     """An outcome with what only the host can tell: the booster's input row, and every stage's best class."""
 

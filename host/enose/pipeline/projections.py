@@ -28,10 +28,11 @@ def over_rivals(sums: NDArray[Number], prototypes: int) -> NDArray[Number]:
 
 def weighted_sums(columns: Ints, weights: Sequence[Row], shifts: Row | int) -> Ints:
     """`sums[row, output]` of `weights[column][output]`. As on a device, each product is shifted before it is added."""
-    by_output, rights = np.array(weights).T.copy(), np.array(shifts)
+    # Columns and weights have 16 bits each, so a product fits in 32, which is twice as quick.
+    by_output, rights = np.array(weights, np.int32).T.copy(), np.array(shifts, np.int32)
     sums, step = np.zeros((len(columns), len(by_output)), np.int64), _CACHED_PRODUCTS // by_output.size + 1
     for start in range(0, len(columns), step):
-        products = columns[start : start + step, None, : len(weights)] * by_output
+        products = columns[start : start + step, None, : len(weights)].astype(np.int32) * by_output
         products >>= rights
         sums[start : start + step] = products.sum(axis=2)
     return sums

@@ -1,6 +1,6 @@
 """Feeds through a whole pipeline, each from power-on. The arithmetic is done for all at once, then told in order."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -31,7 +31,7 @@ class Pipeline:
         openings: list[list[tuple[int, Opening]]] = [[] for _ in feeds]
         for k, opening in enumerate(cut.openings):
             openings[opening.feed].append((k, opening))
-        named_rows = [findings.recognised_rows(own) for own in openings]
+        named_rows = (findings.recognised_rows(own) for own in openings)
         runs, every = [], self._glanced(feeds, cut, named_rows)
         for feed, own, glanced, faults in zip(feeds, openings, every, cut.faults, strict=True):
             run = Timeline(unit, findings, glanced, self.binding.levels, self.classes).play(feed, own)
@@ -41,7 +41,7 @@ class Pipeline:
         return runs
 
     def _glanced(
-        self, feeds: Sequence[Feed], cut: Cut, named_rows: Sequence[Sequence[int]]
+        self, feeds: Sequence[Feed], cut: Cut, named_rows: Iterable[Sequence[int]]
     ) -> Sequence[Glanced | None]:
         if self.watch is None or not feeds:
             return [None] * len(feeds)

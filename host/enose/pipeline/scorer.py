@@ -41,6 +41,8 @@ class Scorer:
 
     def seen_by(self, stage: int, inputs: Ints) -> Ints:
         """One row of the booster's inputs, with 0 for those that arrive after this stage."""
+        if stage == len(self._stages) - 1:
+            return inputs
         seen, columns = inputs.copy(), self._stages[-1].columns
         projections_a_stage = (len(inputs) - columns) // len(self._stages)
         seen[self._stages[stage].columns : columns] = 0

@@ -78,6 +78,7 @@ class Timeline:
         self._levels = LevelAlarm(levels) if levels else None
         self._teachable: Outcome | None = None
         self._measuring = self._in_window = self._alarm = self._began_slowly = self._is_weather = False
+        self._has_lessons = False
         self._signs = count(1)
         self._events: list[tuple[int, int, int, Callable[[], None]]] = []
         self._order = count()
@@ -85,6 +86,7 @@ class Timeline:
 
     def play(self, feed: Feed, openings: Sequence[tuple[int, Opening]]) -> Run:
         """Each opening comes with its row of the findings."""
+        self._has_lessons = bool(feed.lessons)
         for k, opening in openings:
             self._at(opening.onset, _ONSET, partial(self._open, k, opening))
         if self._glanced:
@@ -98,9 +100,10 @@ class Timeline:
         while self._events and self._events[0][0] < len(feed.codes):
             row, _, _, happen = heapq.heappop(self._events)
             happen()
-            ends_step = not self._events or self._events[0][:2] >= (row, _LESSON)
-            if self._teaching and ends_step:
-                self._teaching.close_if_settled(self._in_window)
+            if self._teaching and self._has_lessons:
+                ends_step = not self._events or self._events[0][:2] >= (row, _LESSON)
+                if ends_step:
+                    self._teaching.close_if_settled(self._in_window)
         if self._teaching:
             self._teaching.close()
         return self._run
@@ -121,7 +124,7 @@ class Timeline:
 
     def _shut(self, whole: int | None) -> None:
         self._measuring = self._in_window = False
-        if self._teaching and whole is not None:
+        if self._teaching and self._has_lessons and whole is not None:
             self._teaching.see(0, self._findings.sight(whole))
 
     def _answer(self, k: int, traced: Traced, stage: int) -> None:
@@ -131,7 +134,7 @@ class Timeline:
             return
         self._sign(traced.outcome.known)
         outcome = self._completed(self._findings, k, traced.outcome, stage, 0, self._staleness.stale)
-        self._run.answers.append(replace(traced, outcome=outcome))
+        self._run.answers.append(Traced(outcome, traced.features, traced.by_stage))
         self._teachable, self._measuring = outcome, False
         if self._glanced:
             assert outcome.best is not None
@@ -144,13 +147,13 @@ class Timeline:
     def _completed(
         self, findings: Findings, k: int, outcome: Outcome, stage: int, pace: int, stale: bool
     ) -> Outcome:
-        """With the unit's own counts and amounts. What is `stale` promises nothing."""
+        """With the unit's own counts and amounts. What is `stale` promises nothing. `outcome` may be changed."""
         if stale:
-            outcome = replace(outcome, right=0, total=0, stale=True)
+            outcome.right, outcome.total, outcome.stale = 0, 0, True
         else:
             outcome = teaching.as_counted(self._unit, outcome, forgets=self._teaching is not None)
-        amounts = findings.amounts(k, outcome, stage, pace, self._unit)
-        return replace(outcome, amounts=amounts) if amounts else outcome
+        outcome.amounts = findings.amounts(k, outcome, stage, pace, self._unit)
+        return outcome
 
     def _read(self, glanced: Glanced, row: int, k: int | None, fault: str | None) -> None:
         if k is None:

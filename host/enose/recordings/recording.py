@@ -8,10 +8,10 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from enose.base.air import AIR as AIR
 from enose.base.arrays import Floats
 from enose.base.units import Units
 
-AIR = "air"
 # Our own files carry their format's version under this key.
 FORMAT_KEY, FORMAT_VERSION = "enose_recording", 1
 WEATHER_COLUMNS = ("temperature_c", "humidity_rh")

@@ -29,6 +29,11 @@ def test_recording_building_and_simulating_wait_for_neither_xgboost_nor_scipy():
     assert not {"xgboost", "scipy"} & set(loaded)
 
 
+def test_monitoring_does_not_wait_for_pandas():
+    code = "import sys, enose.bench.dashboard, enose.bench.mqtt; print('pandas' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
+
+
 def test_predict_does_not_wait_for_scikit_learn(model_for, tmp_path):
     model, recordings = model_for("stm32f4-tgs8")
     model.save(tmp_path / "model")

@@ -57,14 +57,17 @@ def monitor_command(
     timeout_s: Timeout = TIMEOUT_S,
 ) -> None:
     """Watch a board's sensors, state, faults, readings and answers. Reconnects; Ctrl-C ends it."""
-    from enose.bench.broker import parse_broker
     from enose.bench.dashboard import Dashboard
-    from enose.bench.mqtt import published
     from enose.bench.watch import watch
 
     if mqtt is None and (mqtt_name or mqtt_ca):
         raise EnoseError("--mqtt-name and --mqtt-ca need a broker. Give it with --mqtt mqtt://HOST.")
-    broker = None if mqtt is None else parse_broker(mqtt, mqtt_ca)
+    broker = None
+    if mqtt is not None:
+        from enose.bench.broker import parse_broker
+        from enose.bench.mqtt import published
+
+        broker = parse_broker(mqtt, mqtt_ca)
     dashboard = Dashboard() if out.is_interactive and not as_json else None
     show = partial(_draw, dashboard) if dashboard else _log_json if as_json else _log_text
     with stop_on_signal() as stop, ExitStack() as cleanup:
