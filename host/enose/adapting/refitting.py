@@ -9,8 +9,8 @@ from enose.adapting import tuning
 from enose.base.arrays import Flags, Floats, Ints
 from enose.model.folder import AnyWindow
 from enose.model.memory import Sample, WindowMemory
-from enose.pipeline.integer import saturate
-from enose.pipeline.settings import Category, Classifier, Space
+from enose.pipeline.integer import LARGEST, saturate
+from enose.pipeline.settings import Category, Classifier, Row, Space
 from enose.training.holdout.folds import in_blocks, shuffled
 from enose.training.learner import learn_choice
 from enose.training.linear import Fitter, Method
@@ -37,7 +37,6 @@ def refit(
     """The latest of the memory's rounds is the new one. Unless it is `roomy`, the weights get no wider."""
     mixer = _Mixer(memory, old.stages[-1].unknown.by_shape)
     columns, labels = mixer.mixed()
-    leeway = tuning.DRIFT_LEEWAY * np.sqrt((mixer.shifts[-1] ** 2).mean(axis=0))
     view = View(
         window=window,
         columns=columns[None],
@@ -46,7 +45,7 @@ def refit(
         probes=tuple(stage.unknown.probes for stage in old.stages),
         by_shape=old.stages[-1].unknown.by_shape,
         strength_margin=memory.strength_margin,
-        leeway=np.maximum(np.rint(leeway), memory.leeway or 0).astype(np.int64),
+        leeway=np.array(memory.leeway) if memory.leeway else None,
         knee=memory.knee,
     )
     projection = old.stages[-1].projection
@@ -56,9 +55,10 @@ def refit(
     problem = Problem(labels, classes, folds, widest.flash_bytes(classes), math.inf, seed=0)
     learnt = learn_choice(problem, Choice(view, _METHOD))
     right = _left_out(mixer, memory.rounds[-1], len(classes))
-    return Refitted(
-        _counted(learnt.classifier, right), learnt.booster_json, fit_space(view, labels, len(classes)), right
-    )
+    # The copies cannot show how widely a class now varies, but drift that is uneven is also unsteady.
+    widening = tuning.ADAPTED_WIDENING * math.sqrt(mixer.unevenness(view.probes[-1]))
+    classifier = _widened(_counted(learnt.classifier, right), widening)
+    return Refitted(classifier, learnt.booster_json, fit_space(view, labels, len(classes)), right)
 
 
 class _Mixer:
@@ -89,6 +89,15 @@ class _Mixer:
                 columns.append(rows + shifts[np.resize(own, count)] * self._scale(rows, trained))
                 labels.append(np.full(count, label))
         return saturate(np.rint(np.vstack(columns)).astype(np.int64)), np.concatenate(labels)
+
+    def unevenness(self, probes: Row) -> float:
+        """The most that a round's shifts vary, over what a class did in training. A change of gains alone gives 1."""
+        columns = self._columns[:, probes]
+        means = {label: columns[self._labels == label].mean(axis=0) for label in np.unique(self._labels)}
+        offsets = columns - [means[label] for label in self._labels]
+        within = offsets.T @ offsets / len(offsets) + np.eye(len(probes))
+        between = [np.atleast_2d(np.cov(each[:, probes].T)) for each in self.shifts if len(each) > 1]
+        return max([1.0, *(float(np.trace(np.linalg.solve(within, each))) / len(probes) for each in between)])
 
     def _shift(self, columns: tuple[int, ...], label: int, exponent: int) -> Floats:
         trained, exponents = (each[self._labels == label] for each in (self._columns, self._exponents))
@@ -133,8 +142,12 @@ def _counted(classifier: Classifier, right: Flags) -> Classifier:
         )
         for stage in classifier.stages
     ]
-    # Nor can the copies show how widely a class now varies.
-    unknown = stages[-1].unknown
-    wider = unknown.model_copy(update={"limit": unknown.limit * tuning.ADAPTED_WIDENING})
-    stages[-1] = stages[-1].model_copy(update={"unknown": wider})
+    return classifier.model_copy(update={"stages": tuple(stages)})
+
+
+def _widened(classifier: Classifier, factor: float) -> Classifier:
+    stages = []
+    for stage in classifier.stages:
+        limit = min(round(stage.unknown.limit * factor), LARGEST - 1)
+        stages.append(stage.model_copy(update={"unknown": stage.unknown.model_copy(update={"limit": limit})}))
     return classifier.model_copy(update={"stages": tuple(stages)})

@@ -8,8 +8,7 @@ ADAPTING_SHRINKAGE = 0.005
 # A line that is to hold on other sensors must not lean on faint differences between these.
 ADAPTING_PENALTY = 0.03
 ADAPTING_FOLDS = 3
-# Sensors that have moved so far have moved unevenly, and go on moving: this share of the way is no sign of a stranger.
-DRIFT_LEEWAY = 0.9
+# An example is off its class's centre too, and two responses differ by twice the variance of one.
 ADAPTED_WIDENING = 2
 # Made-up examples from which a unit's taught point is worked back to columns.
 LIKE_EXAMPLES = 1000
