@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from enose.adapting import amounts, examples
+from enose.adapting import amounts, examples, tuning
 from enose.adapting.refitting import refit
 from enose.base.arrays import Floats
 from enose.base.errors import EnoseError
@@ -65,7 +65,15 @@ def adapt_to_unit(model: Model, unit: Unit) -> Model:
     corrections: list[dict[int, Floats]] = [{} for _ in model.lanes]
     for (window, label), correction in unit.corrections.items():
         corrections[window][label] = np.full(len(model.lanes[window].classifier.stages), correction)
-    return _adapted(model, memory, samples, corrections, right_before=None, error_before=None)
+    return _adapted(
+        model,
+        memory,
+        samples,
+        corrections,
+        tuning.WORKED_BACK_SHRINKAGE,
+        right_before=None,
+        error_before=None,
+    )
 
 
 def _to_lessons(model: Model, lessons: Sequence[Feed]) -> Model:
@@ -87,7 +95,10 @@ def _to_lessons(model: Model, lessons: Sequence[Feed]) -> Model:
     corrections = [{label: np.median(own, axis=1) for label, own in each.items()} for each in errors]
     ratios = [2 ** (-error / (1 << POWER_BITS)) for own in errors[0].values() for error in own[-1]]
     error_before = float(np.median(np.abs(np.subtract(ratios, 1)))) if ratios else None
-    adapted = _adapted(model, memory, samples, corrections, _named_rightly(model, samples[0]), error_before)
+    right_before = _named_rightly(model, samples[0])
+    adapted = _adapted(
+        model, memory, samples, corrections, tuning.ADAPTING_SHRINKAGE, right_before, error_before
+    )
     return _with_own_air(adapted, lessons)
 
 
@@ -101,6 +112,7 @@ def _adapted(
     memory: Memory,
     samples: Sequence[Sample],
     corrections: Sequence[amounts.Corrections],
+    shrinkage: float,
     right_before: int | None,
     error_before: float | None,
 ) -> Model:
@@ -113,7 +125,12 @@ def _adapted(
         memories[k] = memories[k].model_copy(update={"rounds": (*memories[k].rounds, sample)[-_ROUNDS_KEPT:]})
         with threadpool_limits(1):
             new = refit(
-                _window_of(model, k), old, memories[k], classes[: old.classes], roomy=model.board is None
+                _window_of(model, k),
+                old,
+                memories[k],
+                classes[: old.classes],
+                shrinkage,
+                roomy=model.board is None,
             )
         assert old.space is not None
         measured, amounts_json = amounts.refit(lane, memories[k], corrections[k])

@@ -19,8 +19,6 @@ from enose.training.search import Choice
 from enose.training.space import fit_space
 from enose.training.tuning import MOST_COUNTED
 
-_METHOD = Method(1, tuning.ADAPTING_SHRINKAGE)
-
 
 class Refitted(NamedTuple):
     """`right` has an entry for each of the latest examples that could be left out."""
@@ -32,11 +30,17 @@ class Refitted(NamedTuple):
 
 
 def refit(
-    window: AnyWindow, old: Classifier, memory: WindowMemory, classes: tuple[str, ...], roomy: bool
+    window: AnyWindow,
+    old: Classifier,
+    memory: WindowMemory,
+    classes: tuple[str, ...],
+    shrinkage: float,
+    roomy: bool,
 ) -> Refitted:
     """The latest of the memory's rounds is the new one. Unless it is `roomy`, the weights get no wider."""
     mixer = _Mixer(memory, old.stages[-1].unknown.by_shape)
     columns, labels = mixer.mixed()
+    method = Method(1, shrinkage)
     view = View(
         window=window,
         columns=columns[None],
@@ -49,12 +53,12 @@ def refit(
         knee=memory.knee,
     )
     projection = old.stages[-1].projection
-    widest = Choice(view, _METHOD, 2 if roomy or (projection and projection.weight_bytes == 2) else 1)
+    widest = Choice(view, method, 2 if roomy or (projection and projection.weight_bytes == 2) else 1)
     folds = shuffled(0, labels, tuning.ADAPTING_FOLDS, np.arange(len(labels)))
     # The copies are no new evidence, so this leaves no room for trees that would learn them by heart.
     problem = Problem(labels, classes, folds, widest.flash_bytes(classes), math.inf, seed=0)
-    learnt = learn_choice(problem, Choice(view, _METHOD))
-    right = _left_out(mixer, memory.rounds[-1], len(classes))
+    learnt = learn_choice(problem, Choice(view, method))
+    right = _left_out(mixer, memory.rounds[-1], len(classes), method)
     # The copies cannot show how widely a class now varies, but drift that is uneven is also unsteady.
     widening = tuning.ADAPTED_WIDENING * math.sqrt(mixer.unevenness(view.probes[-1]))
     classifier = _widened(_counted(learnt.classifier, right), widening)
@@ -119,14 +123,14 @@ class _Mixer:
         return scale
 
 
-def _left_out(mixer: _Mixer, latest: Sample, classes: int) -> Flags:
+def _left_out(mixer: _Mixer, latest: Sample, classes: int, method: Method) -> Flags:
     """Whether each example is named rightly without itself, for those whose class has another."""
     columns, labels = np.array(latest.columns), np.array(latest.labels)
     tried, right = np.bincount(labels)[labels] > 1, np.zeros(len(labels), bool)
     for _, test in in_blocks(labels):
         if (test := test & tried).any():
             mixed, mixed_labels = mixer.mixed(without=test)
-            scores = Fitter(mixed[None], mixed_labels, classes).fit(_METHOD)
+            scores = Fitter(mixed[None], mixed_labels, classes).fit(method)
             right[test] = scores.margins(columns[test]).argmax(axis=1) == labels[test]
     counted: Flags = right[tried]
     return counted

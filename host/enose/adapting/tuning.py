@@ -5,6 +5,8 @@ NEW_OVER_OLD = 4
 # It is compared with this share of its class: those nearest to it in amount, or else in strength.
 ALIKE_SHARE = 0.5
 ADAPTING_SHRINKAGE = 0.005
+# Columns worked back from a unit's points have their faint differences made up, so those must count for little.
+WORKED_BACK_SHRINKAGE = 0.1
 # A line that is to hold on other sensors must not lean on faint differences between these.
 ADAPTING_PENALTY = 0.03
 ADAPTING_FOLDS = 3
