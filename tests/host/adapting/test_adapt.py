@@ -14,6 +14,7 @@ from enose.prediction import verify
 from enose.recordings import read_recordings, read_table
 from enose.simulator import Scene, play, pulse, simulate, write_recordings
 from enose.training import TrainOptions, fit_recordings, fit_table
+from enose.training.holdout.parts import table_rows
 from tests.host.made_up import aged, continuous_air, odours, power_laws, pulses
 from tests.support import ROOT, enose, shared, tool
 
@@ -40,6 +41,17 @@ def test_adapting_again_keeps_what_earlier_rounds_taught(tmp_path):
         adapt_to_data(twice, power_laws(seed=2, rows=1, gains=FIRST))
     assert named(model, first) < 0.1
     assert min(named(once, first), named(twice, first), named(twice, second)) > 0.9
+
+
+def test_a_model_that_is_adapted_to_other_gains_still_refuses_a_stranger():
+    def of_gases(names, table):
+        return table_rows(table, np.flatnonzero(np.isin(table.labels, names)))
+
+    known, drifted = ["a", "b"], power_laws(seed=1, gains=FIRST)
+    model = fit_table(of_gases(known, power_laws(seed=0)))
+    adapted = adapt_to_data(model, of_gases(known, power_laws(seed=2, rows=2, gains=FIRST)))
+    assert named(adapted, of_gases(known, drifted)) > 0.9
+    assert {each.label for each in answers(adapted, of_gases(["c"], drifted))} == {"unknown"}
 
 
 def test_intervals_count_only_examples_that_could_be_left_out():
