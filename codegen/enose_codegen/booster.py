@@ -112,8 +112,8 @@ def _parallel_trees(learner: Any, outputs: int, all_rounds: bool) -> int:
     if outputs > 1:
         tree_outputs = learner["gradient_booster"]["model"]["tree_info"]
         return len(list(takewhile(lambda output: output == 0, tree_outputs)))
-    if "best_ntree_limit" in attributes:
-        return int(attributes["best_ntree_limit"]) // (int(attributes["best_iteration"]) + 1)
+    if tree_limit := attributes.get("best_ntree_limit") or wrapper.get("best_ntree_limit"):
+        return int(tree_limit) // (int(attributes["best_iteration"]) + 1)
     if "num_parallel_tree" in wrapper:
         return int(wrapper["num_parallel_tree"] or 1)
     if "best_iteration" in attributes and not all_rounds:

@@ -116,7 +116,12 @@ def test_saved_labels_that_are_text_are_listed(tmp_path):
 
 @pytest.mark.parametrize(
     ("classes", "wrapper", "attributes"),
-    [(3, None, {}), (2, None, {"best_ntree_limit": "12"}), (2, {"num_parallel_tree": 3}, {})],
+    [
+        (3, None, {}),
+        (2, None, {"best_ntree_limit": "12"}),
+        (2, {"num_parallel_tree": 3}, {}),
+        (2, {"num_parallel_tree": None, "best_ntree_limit": 12}, {}),
+    ],
 )
 def test_an_old_file_that_stopped_early_keeps_whole_rounds(classes, wrapper, attributes):
     model = classifier(*data(classes=classes), num_parallel_tree=3, subsample=0.6, base_score=0.5)
