@@ -21,14 +21,20 @@ NUMBER = re.compile(
 CLOCK = r"(\d{1,3}):(\d\d|\d(?=:\d))(?::(\d\d?))?(?:[.,:](\d+))?\s?([AaPp][Mm])?"
 DATE = (
     r"\d\d?[-/.]\d\d?[-/.]\d{4}|\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/]\d\d?[-/]\d\d"
-    r"|\d\d?[- ]\w{3,9}[- ]\d{2,4}|\w{3,9} \d\d?, \d{4}|\d\d\.\d\d\.\d\d(?=,? +\d)"
+    r"|\d\d?[- ]\w{3,9}[- ]\d{2,4}|\w{3,9} \d\d?,? \d{4}|\d\d\.\d\d\.\d\d(?=,? +\d)"
 )
-STAMP = re.compile(rf"(?=.)(?:({DATE})(?:$|,? +|[T_]))?(?:{CLOCK}\s?(Z|UTC|[-+]\d\d(?::?\d\d)?)?)?")
-# After a date, a clock may have dots or dashes. Alone it needs its seconds, to differ from a number.
-_DOTTED_CLOCK = re.compile(
-    rf"(?:(?:{DATE})(?:,? +|[T_]))(\d\d?[.-]\d\d[.-]\d\d|[0-2]\d[.-][0-5]\d$)|(\d\d?\.\d\d\.\d\d)(?!\d)"
-)
-_CTIME = re.compile(r"[A-Z][a-z]{2} ([A-Z][a-z]{2}) +(\d\d?) (\d\d:\d\d:[\d.]+) (\d{4})")
+_AFTER_DATE = r"(?:[,.]? +(?:- )?|[-T_])"
+STAMP = re.compile(rf"(?=.)(?:({DATE})(?:$|{_AFTER_DATE}))?(?:{CLOCK}\s?(Z|UTC|GMT|[-+]\d\d(?::?\d\d)?)?)?")
+# Other ways to write a stamp, each with the usual one. With no date, dots need seconds, to differ from a number.
+_SPELLINGS = {
+    re.compile(rf"((?:(?:{DATE}){_AFTER_DATE})?\d\d?)[.h](\d\d)[.m](\d\d)s?(?!\d)"): r"\1:\2:\3",
+    re.compile(rf"((?:{DATE}){_AFTER_DATE}\d\d?)-(\d\d)-(\d\d)"): r"\1:\2:\3",
+    re.compile(rf"((?:{DATE}){_AFTER_DATE}[0-2]?\d)[-.h]([0-5]\d)$"): r"\1:\2",
+    re.compile(r"(\d{4})(\d\d)(\d\d)[-_T ](\d\d)(\d\d)(\d\d)"): r"\1-\2-\3 \4:\5:\6",
+    re.compile(r"(\d{4})[年:](\d\d?)[月:](\d\d?)日? "): r"\1-\2-\3 ",
+    re.compile(r"[A-Z][a-z]{2} ([A-Z][a-z]{2}) +(\d\d?) (\d\d:\d\d:[\d.]+) (\d{4})"): r"\2 \1 \4 \3",
+    re.compile(r"0 days |[A-Z][a-z]{2},? (?=\d\d? [A-Z])"): "",
+}
 _MISSING = re.compile(r"(?i)|[-+]?(nan|inf|infinity)|n/?a|null|none|ovf|err(or)?|[-?]+|#[a-z/0]+[!?]?")
 _FIGURES = re.compile(r"\W*\d[\d\W]*")
 _OTHER_MARK = {".": ",", ",": "."}
@@ -42,20 +48,20 @@ def is_number(cell: str) -> bool:
     return NUMBER.fullmatch(cell) is not None
 
 
-def as_stamp(cell: str) -> str:
-    """`14.03.2024 09.00.15` or C's `Thu Mar 14 09:00:15 2024` as a date and then `09:00:15`."""
-    if ctime := _CTIME.fullmatch(cell):
-        return ctime.expand(r"\2 \1 \4 \3")
-    match = _DOTTED_CLOCK.match(cell)
-    if not match:
-        return cell
-    start, end = match.span(1 if match[1] else 2)
-    return cell[:start] + re.sub("[.-]", ":", cell[start:end]) + cell[end:]
+def match_stamp(cell: str) -> re.Match[str] | None:
+    """The date, hours, minutes, seconds, their fraction, AM or PM, and the zone of a date or a clock time."""
+    if match := STAMP.fullmatch(cell):
+        return match
+    for spelling, usual in _SPELLINGS.items():
+        start = spelling.match(cell)
+        if start and (match := STAMP.fullmatch(start.expand(usual) + cell[start.end() :])):
+            return match
+    return None
 
 
 @lru_cache(maxsize=8192)
 def is_value(cell: str) -> bool:
-    return is_number(cell) or STAMP.fullmatch(as_stamp(cell)) is not None
+    return is_number(cell) or match_stamp(cell) is not None
 
 
 def is_missing(cell: str) -> bool:

@@ -3,6 +3,7 @@
 import re
 import warnings
 from datetime import UTC, datetime
+from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -10,7 +11,7 @@ import pandas as pd
 
 from enose.base.arrays import Floats
 from enose.base.errors import EnoseError
-from enose.recordings.cells import STAMP, as_stamp
+from enose.recordings.cells import match_stamp
 from enose.recordings.layout import excerpt
 from enose.recordings.names import TIME_UNITS, Role, fold, key
 from enose.recordings.options import SECONDS
@@ -18,10 +19,10 @@ from enose.recordings.recording import Texts
 from enose.recordings.sheet import JOINED_CLOCK, Sheet
 
 _DAY_S = 86400.0
+_MIDNIGHT = 2400  # On a clock written with no colon.
 _WITHOUT_TIME = "give --time-column none and --rate"
 _UNIX_S = (9e8, 4.2e9)  # 1998 to 2103.
 _SPREADSHEET_EPOCH_DAYS = 25569
-_PACKED = re.compile(r"^(\d{4})" + r"(\d\d)" * 4)
 _DATED = re.compile(
     r"(?<!\d)((?:19|20)\d\d)[-_.]?(\d\d)[-_.]?(\d\d)(?:[-_T ]+(\d\d)[-_.:]?(\d\d)(?:[-_.:]?(\d\d))?)?(?!\d)"
 )
@@ -31,19 +32,29 @@ def read_seconds(
     sheet: Sheet, roles: list[Role], column: int, unit: str | None, rows: slice = slice(None)
 ) -> tuple[Floats, float | None, str]:
     """Seconds from the first row, its Unix time if known, and a note."""
-    values = sheet.column(column)[rows]
+    dates = [each for each in sheet.words if roles[each] is Role.TIME and is_date(sheet, each)]
+    beside_date = bool(dates) and not (unit or stated_unit(sheet, column))
     if column in sheet.words:
-        stamps = np.asarray(values, object)
-    elif is_packed_date(values[0]):
-        stamps = np.array([_PACKED.sub(r"\1-\2-\3 \4:\5:", f"{each:.0f}") for each in values], object)
+        stamps = sheet.words[column][rows]
+    elif written := _as_stamps(sheet.numbers[column][rows], unit == "min" or beside_date):
+        stamps = np.array(written, object)
     else:
         unit = unit or stated_unit(sheet, column) or _unit_from_values(sheet, column)
         seconds, started = _numbers_to_seconds(sheet.numbers[column][rows], unit)
         return seconds, started, f"time from {sheet.title(column)}, in {unit}"
-    dates = [each for each in sheet.words if roles[each] is Role.TIME and is_date(sheet, each)]
-    if dates and re.match(r"\d+:", as_stamp(stamps[0])):
+    if dates and (first := match_stamp(stamps[0])) and not first[1]:
         stamps = sheet.words[dates[0]][rows] + " " + stamps
     return *_stamps_to_seconds(sheet, stamps, unit), f"time from {sheet.title(column)}, as clock time"
+
+
+def _as_stamps(values: Floats, may_end_in_minutes: bool) -> list[str]:
+    """Numbers that are stamps with no colons, such as 20240314090005 or 09.59; otherwise none."""
+    if is_packed_date(values[0]):
+        return [f"{each // 1e6:.0f}T{each % 1e6:06.0f}" for each in values]
+    digits = _clock_digits(values) if may_end_in_minutes else None
+    if digits is None or digits.max() >= _MIDNIGHT:
+        return []
+    return [f"{each // 100:.0f}:{each % 100:02.0f}" for each in digits]
 
 
 def join_parts(sheet: Sheet) -> None:
@@ -67,7 +78,9 @@ def is_date(sheet: Sheet, column: int) -> bool:
     if column in sheet.numbers:
         return named and bool(np.ptp(sheet.numbers[column]) == 0)
     first = sheet.words[column][0]
-    return ":" not in (first if named and len(first) <= len("14.03.24") else as_stamp(first))
+    if named and len(first) <= len("14.03.24"):
+        return ":" not in first
+    return ":" not in first and not ((stamp := match_stamp(first)) and stamp[2])
 
 
 def unix_unit(value: float) -> str | None:
@@ -109,10 +122,11 @@ def _unit_from_values(sheet: Sheet, column: int) -> str:
         return unix
     if step < 1e-3 and (is_spreadsheet_day(values[0]) or (step < 2e-4 and values[-1] < 1)):
         return "days"
-    if _is_packed_clock(values, step):
+    if (digits := _clock_digits(values)) is not None:
+        as_clock = "give --time-unit min for hours and minutes, or " * bool(digits.max() < _MIDNIGHT)
         raise EnoseError(
-            f"{sheet.path}: {sheet.title(column)} could be a clock such as 09.59 or 095959. If so, write it "
-            "with colons; if it counts seconds, give --time-unit s."
+            f"{sheet.path}: {sheet.title(column)} could be a clock such as 09.59 or 095959. If so, {as_clock}"
+            "write it with colons; if it counts seconds, give --time-unit s."
         )
     if step < 5:
         return "s"
@@ -127,20 +141,21 @@ def _unit_from_values(sheet: Sheet, column: int) -> str:
     )
 
 
-def _is_packed_clock(values: Floats, step: float) -> bool:
-    """Whether the last two digits have room to pass 59, as a count's would, and never do."""
+def _clock_digits(values: Floats) -> Floats | None:
+    """The digits, if the last two have room to pass 59, as a count's would, and never do."""
+    step = usual_step(values)
     scale = 100 if step < 1 else 1
     if len(values) < 10 or not 0.99 < scale * step < 30.1 or scale * values[0] < 100:
-        return False
+        return None
     digits = (scale * values).round()
-    return bool((scale > 1 or np.ptp(digits) >= 60) and (digits % 100 < 60).all())
+    return digits if (scale > 1 or np.ptp(digits) >= 60) and (digits % 100 < 60).all() else None
 
 
 def _stamps_to_seconds(sheet: Sheet, stamps: Texts, unit: str | None) -> tuple[Floats, float | None]:
     """Clock times, with or without dates, as seconds from the first; and its Unix time, if plain."""
     seconds, dates, cycle_s = np.empty(len(stamps)), [], _DAY_S
     for row, stamp in enumerate(stamps):
-        match = STAMP.fullmatch(stamp) or STAMP.fullmatch(as_stamp(stamp))
+        match = match_stamp(stamp)
         if not match or not match[2]:
             raise EnoseError(
                 f"{sheet.place(row)}: the time {excerpt(stamp)} is not hours:minutes:seconds. "
@@ -164,7 +179,9 @@ def _stamps_to_seconds(sheet: Sheet, stamps: Texts, unit: str | None) -> tuple[F
         seconds[1:] += cycle_s * np.cumsum(np.diff(seconds) < -0.9 * cycle_s)
         return seconds - seconds[0], None
     codes, distinct = pd.factorize(np.array(dates, object))
-    readings = [days for dayfirst in (False, True) if (days := _midnights(distinct, dayfirst)) is not None]
+    readings = [
+        days for dayfirst in (False, True) if (days := _midnights(tuple(distinct), dayfirst)) is not None
+    ]
     if not readings:
         raise EnoseError(
             f"{sheet.place(0)}: cannot read dates such as {dates[0]!r}. Write them as 2024-01-31."
@@ -182,7 +199,8 @@ def _offset_s(zone: str | None) -> int:
     return int(zone[0] + "1") * (int(zone[1:3]) * 3600 + int(zone[3:].lstrip(":") or 0) * 60)
 
 
-def _midnights(dates: Texts, dayfirst: bool) -> Floats | None:
+@lru_cache(maxsize=64)
+def _midnights(dates: tuple[str, ...], dayfirst: bool) -> Floats | None:
     try:
         with warnings.catch_warnings(action="ignore"):
             days = [pd.to_datetime(date, dayfirst=dayfirst and not date[:4].isdigit()) for date in dates]
@@ -198,7 +216,11 @@ def find_runs(sheet: Sheet, seconds: Floats) -> list[slice]:
         # A restart goes most of the way back, and then climbs again. A stray row does neither.
         halfway = (seconds[starts[-1]] + seconds[max(row - 2, starts[-1])]) / 2
         after = seconds[row : row + 3]
-        if len(after) < 3 or after[0] > halfway or after[-1] > seconds[row - 1] or (np.diff(after) < 0).any():
+        climbs = len(after) == 3 and (np.diff(after) >= 0).all()
+        leaps_back = (
+            climbs and after[-1] > seconds[row - 1] and after[1] - after[0] > 1.5 * usual_step(seconds)
+        )
+        if after[0] > halfway or leaps_back or not climbs:
             raise EnoseError(
                 f"{sheet.place(row)}: time goes back by {seconds[row - 1] - seconds[row]:g} s. If the clock was "
                 "set back, split the file there; if the rows of one run are out of order, sort them."
@@ -256,5 +278,5 @@ def find_date(text: str) -> float | None:
         moment = datetime(year, month, day, hour, minute, second, tzinfo=UTC).timestamp()
     except ValueError:
         return None
-    stamp = STAMP.fullmatch(text)
+    stamp = match_stamp(text)
     return moment + float(f"0.{stamp[5] or 0}") - _offset_s(stamp[7]) if stamp else moment

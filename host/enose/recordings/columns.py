@@ -26,6 +26,9 @@ from enose.recordings.options import ReadOptions
 from enose.recordings.sheet import Sheet
 from enose.recordings.time_column import climbs, counts_by_one, find_time, starts_at_zero
 
+# Each of these is the time only above numbers that climb.
+_MAY_NAME_TIME = {"t", "ts", "t_rel", "ticks", "duration", *TIME_UNITS}
+
 
 @dataclass(frozen=True)
 class Columns:
@@ -148,13 +151,14 @@ def _role(sheet: Sheet, column: int, table: bool) -> Role:
         return Role.LABEL if not {"x", "z"} & set(map(key, sheet.names)) else role
     if SENSOR_NAME.fullmatch(key(name)):
         return role
-    if not table and (fold(name) in ("t", "ts", *TIME_UNITS) or sheet.units[column] in TIME_UNITS):
-        values, lettered = sheet.numbers[column], len(name) == 1 and name.isascii() and name != "t"
-        if climbs(values, likely=True) and (not lettered or starts_at_zero(values)):
-            return Role.TIME
-        # T and H are temperature and humidity, unless the sensors are lettered from A.
-        return Role.ENVIRONMENT if key(name) in ("t", "h") and "a" not in map(key, sheet.names) else role
-    return Role.INDEX if _numbers_rows(sheet, column) else role
+    values, lettered = sheet.numbers[column], len(name) == 1 and name.isascii() and name != "t"
+    named_as_time = not table and (fold(name) in _MAY_NAME_TIME or sheet.units[column] in TIME_UNITS)
+    if named_as_time and climbs(values, likely=True) and (not lettered or starts_at_zero(values)):
+        return Role.TIME
+    # T and H are temperature and humidity, unless the sensors are lettered from A.
+    if key(name) in ("t", "h") and "a" not in map(key, sheet.names):
+        return Role.ENVIRONMENT
+    return Role.INDEX if not named_as_time and _numbers_rows(sheet, column) else role
 
 
 def _numbers_rows(sheet: Sheet, column: int) -> bool:

@@ -2,7 +2,6 @@
 
 import bz2
 import gzip
-import io
 import lzma
 import os
 import re
@@ -126,9 +125,11 @@ def read_pages(source: Source, encoding: str | None) -> list[Page]:
     if suffix not in (".xlsx", ".xlsm"):
         return [Page(source, _lines(read_text(path, encoding)))]
     with _readable(path):
-        sheets = read_workbook(path)
+        sheets, others = read_workbook(path)
+    notes = (f"sheets passed over: {', '.join(others)}",) if others else ()
+    several = len(sheets) > 1
     return [
-        Page(replace(source, sheet=title if len(sheets) > 1 else None), sheets[title]) for title in sheets
+        Page(replace(source, sheet=title) if several else source, sheets[title], notes) for title in sheets
     ]
 
 
@@ -173,7 +174,8 @@ _OPENERS: dict[str, Callable[[IO[bytes]], Any]] = {
 
 
 def _unpack(path: Path) -> bytes:
-    data, size, lines = io.BytesIO(), path.stat().st_size, 0
+    blocks: list[bytes] = []
+    size, unpacked, lines = path.stat().st_size, 0, 0
     too_big = (
         f"{path}: over the limit of {MAX_BYTES // 10**6} MB of text a file. Split it, or keep fewer rows."
     )
@@ -182,16 +184,22 @@ def _unpack(path: Path) -> bytes:
     with path.open("rb") as file:
         opener = _OPENERS.get(path.suffix.lower())
         stream = opener(file) if opener else file
-        while block := stream.read(_BLOCK_BYTES):
-            data.write(block)
-            line_feeds = np.frombuffer(block, np.uint8) == ord("\n")  # Quicker than `count`.
-            lines += int(np.count_nonzero(line_feeds)) or block.count(b"\r")
+        # Plain text comes as one block, which `join` need not copy.
+        while block := stream.read(size if size and not opener else _BLOCK_BYTES):
+            blocks.append(block)
+            unpacked += len(block)
+            lines += _count_line_feeds(block) or block.count(b"\r")
             # The ratio so far shows a file that is far too big long before all of it is unpacked.
-            hopeless = (
-                data.tell() > 2 * _BLOCK_BYTES and size and data.tell() * size > 2 * MAX_BYTES * file.tell()
-            )
-            if data.tell() > MAX_BYTES or hopeless:
+            hopeless = unpacked > 2 * _BLOCK_BYTES and size and unpacked * size > 2 * MAX_BYTES * file.tell()
+            if unpacked > MAX_BYTES or hopeless:
                 raise EnoseError(too_big)
             if lines > MAX_LINES:
                 raise EnoseError(f"{path}: over the limit of {MAX_LINES:,} lines a file. Split it.")
-    return data.getvalue()
+    return b"".join(blocks)
+
+
+def _count_line_feeds(block: bytes) -> int:
+    """Several times quicker than `count`, in pieces that stay in the cache."""
+    codes, size = np.frombuffer(block, np.uint8), 1 << 18
+    pieces = (codes[start : start + size] for start in range(0, len(codes), size))
+    return sum(int(np.count_nonzero(piece == ord("\n"))) for piece in pieces)

@@ -6,6 +6,7 @@ from itertools import pairwise, zip_longest
 
 from enose.base.errors import EnoseError
 from enose.recordings import terminal
+from enose.recordings.cells import is_value
 from enose.recordings.json_rows import strip_json
 from enose.recordings.layout import (
     MAX_COLUMNS,
@@ -25,7 +26,11 @@ _OPENS_CELL = re.compile(r'(?:^|[,;\t|]) *"(?:[^"]|"")*$')
 _CLOSES_CELL = re.compile(r'(?:[^"]|"")*" *(?:$|[,;\t|])')
 _OTHER_SEPARATOR = re.compile(r"[-\d.,]*\d([;\t| ])-?\d")
 _MAX_LINES_A_ROW = 100
-_PRINTED = re.compile(r"(?:b'|[(\[{])([^()\[\]{}]*\d[^()\[\]{}]*)[')\]}]\s*")
+_READINGS = r"(-?\d[-\d.]*(?:[,; \t]+[-\d.]+)+)\s*"
+_BRACKETED = re.compile(r"(?:b'|[(\[{<])([^()\[\]{}]*\d[^()\[\]{}]*)[')\]}>]\s*")
+_AFTER_TIME = re.compile(rf"(?:[IWD] \(|\[ *)?([\d.]+)(?:\) [\w-]+:|[\]:]) +{_READINGS}")
+_PLAIN_ROW = re.compile(r"[-\d.,;\s]+")
+_LABVIEW = "LabVIEW Measurement"
 _PLX_DAQ_ROW = re.compile(r"DATA[,;\t]")
 _PLX_DAQ_WORDS = re.compile(r"(?<![^,;\t]) ?(TIME|TIMER|DATE)(?=[,;\t\n])|, ?AUTOSCROLL_\d+")
 
@@ -37,13 +42,15 @@ def plain_rows(lines: list[str], place: str, options: ReadOptions) -> tuple[list
     unusual = lines_with('\x1b"', lines)
     for number in unusual:
         lines[number] = _COLOUR.sub("", lines[number])
+    if not (unusual or options.transpose or options.separator) and _are_plain(lines):
+        return None, options
     arrivals = terminal.strip_arrivals(lines, place, options)
     if names := strip_json(lines, place):
         return arrivals, replace(
             options, columns=options.columns or tuple(names), decimal=".", separator="\t"
         )
     _join_quoted(lines, unusual)
-    _strip_python(lines)
+    _strip_wrapping(lines)
     _strip_plx_daq(lines)
     _comment_labview_header(lines)
     if names := terminal.strip_names(lines, place):
@@ -54,6 +61,12 @@ def plain_rows(lines: list[str], place: str, options: ReadOptions) -> tuple[list
     if options.separator == ",":
         _to_commas(lines)
     return arrivals, options
+
+
+def _are_plain(lines: list[str]) -> bool:
+    """Most files hold bare numbers, and are spared the search for every other form."""
+    opens_another_form = "".join(lines[:4]).lstrip().startswith((_LABVIEW, "["))
+    return not opens_another_form and all(map(_PLAIN_ROW.fullmatch, sample_lines(lines)))
 
 
 def _to_commas(lines: list[str]) -> None:
@@ -77,12 +90,17 @@ def _join_quoted(lines: list[str], candidates: list[int]) -> None:
             done = last
 
 
-def _strip_python(lines: list[str]) -> None:
-    """What `print` puts round a tuple, a list, a dictionary or the bytes from a serial port."""
-    if _PRINTED.fullmatch(lines[len(lines) // 2] if lines else ""):
+def _strip_wrapping(lines: list[str]) -> None:
+    """What stands round a list of readings: Python's brackets, a word such as `Data:`, or a time with a colon."""
+    middle = lines[len(lines) // 2] if lines else ""
+    keyword = re.match(r"[A-Za-z ]+:", middle)
+    patterns = [re.compile(rf"{keyword[0]} +{_READINGS}")] if keyword else [_BRACKETED, _AFTER_TIME]
+    if pattern := next((each for each in patterns if each.fullmatch(middle)), None):
+        separator = find_separator([middle.partition(" ")[2]])
         for number, line in enumerate(lines):
-            if match := _PRINTED.fullmatch(line):
-                lines[number] = re.sub(r"\\[rn]|'", "", match[1]).replace("\\t", "\t") + "\n"
+            if match := pattern.fullmatch(line):
+                row = re.sub(r"\\[rn]|'", "", separator.join(match.groups())).replace("\\t", "\t")
+                lines[number] = row + "\n" * line.endswith("\n")
 
 
 def _strip_plx_daq(lines: list[str]) -> None:
@@ -96,18 +114,18 @@ def _strip_plx_daq(lines: list[str]) -> None:
 
 
 def _comment_labview_header(lines: list[str]) -> None:
-    """Its lines, such as `Samples 30 30`, have a number under each channel, as rows do."""
-    if lines and lines[0].startswith("LabVIEW Measurement"):
-        names = next((number for number, line in enumerate(lines) if line.startswith("X_Value")), 0)
-        lines[:names] = [f"# {line}" for line in lines[:names]]
+    """Each segment's lines, such as `Samples 30 30`, have a number under each channel, as rows do."""
+    if lines and lines[0].startswith(_LABVIEW):
+        lines[:] = [f"# {line}" if re.match(r"(?!X_Value)[A-Za-z*]", line) else line for line in lines]
 
 
 def _transpose(lines: list[str], place: str, separator: str | None) -> None:
     if len(lines) > MAX_COLUMNS:
         raise EnoseError(f"{place}: --transpose would give over {MAX_COLUMNS} columns. Leave it out.")
     separator = separator or find_separator([line[:2000] for line in sample_lines(lines)])
-    rows = [[] if is_blank(line) or is_comment(line) else split(line, separator) for line in lines]
-    shortest = max((sum(map(bool, row)) for row in rows), default=0) / 2
-    titles = [line for line, row in zip(lines, rows, strict=True) if sum(map(bool, row)) <= shortest]
-    sensors = [row for row in rows if sum(map(bool, row)) > shortest]
-    lines[:] = [*(f"# {line}" for line in titles if not is_blank(line)), *map(tabbed, zip_longest(*sensors))]
+    rows = {line: split(line, separator) for line in lines if not is_comment(line)}
+    counts = {line: sum(map(is_value, row)) for line, row in rows.items()}
+    shortest = max(counts.values(), default=0) / 2
+    titles = [f"# {line}" for line in lines if counts.get(line, 0) <= shortest and not is_blank(line)]
+    sensors = [rows[line] for line in lines if counts.get(line, 0) > shortest]
+    lines[:] = [*titles, *map(tabbed, zip_longest(*sensors))]

@@ -13,7 +13,7 @@ Record = dict[str, object]
 
 _DOCUMENT = re.compile(r'\s*((\[\s*)?\{\s*"|\[\s*\[)')
 # A logger may put its time before the object, and quote the object as a cell of CSV.
-_OBJECT = re.compile(r'([^{]*?)("?)(\{\s*".*\})\2\s*')
+_OBJECT = re.compile(r'([^{]*?)("?)(\{\s*".*\})\2[,\]]?\s*')
 _WHOLE_LINE = re.compile(r'^[^{#]*\{\s*".*\n')
 _NAMELESS = "\0"
 
@@ -58,7 +58,7 @@ def _line_record(line: str) -> Record:
     match = _OBJECT.fullmatch(line) if "{" in line else None
     if not match:
         return {}
-    before = [cell.strip(' "[]') for cell in re.split(r"[,;\t]", match[1].strip(" ,;\t")) if cell]
+    before = [cell.strip(' "[]') for cell in re.split(r"[,;\t]", match[1].strip(" ,;\t[")) if cell]
     if any(map(is_number, before[1:])):  # A row of readings, with a remark in JSON.
         return {}
     try:
@@ -105,14 +105,24 @@ def _document_records(text: str, place: str) -> list[Record]:
     except (ValueError, RecursionError):
         raise EnoseError(f"{place}: its JSON is cut off or damaged. Copy it again.") from None
     try:
-        if isinstance(document, list):
-            return [_flat(record, _NAMELESS * isinstance(record, list)) for record in document]
-        return _edge_impulse(document.get("payload", document))
+        if isinstance(document, dict) and "interval_ms" in document.get("payload", document):
+            return _edge_impulse(document.get("payload", document))
+        rows = document if isinstance(document, list) else _rows_within(document)
+        return [_flat(record, _NAMELESS * isinstance(record, list)) for record in rows]
     except (LookupError, TypeError, ValueError, AttributeError, RecursionError):
         raise EnoseError(
             f"{place}: this JSON is not an object a line, a list of rows, or a whole Edge Impulse sample. "
             "Save its rows as CSV or, if it is not data, move it out of the folder."
         ) from None
+
+
+def _rows_within(document: dict[str, Any]) -> list[Any]:
+    """An object's only list of rows, as a web service gives it; or the rows of its lists, one a column."""
+    lists = {name: value for name, value in document.items() if isinstance(value, list)}
+    if len(lists) > 1:
+        return [dict(zip(lists, row, strict=True)) for row in zip(*lists.values(), strict=True)]
+    (rows,) = lists.values()
+    return [dict(row) for row in rows]
 
 
 def _edge_impulse(payload: Any) -> list[Record]:

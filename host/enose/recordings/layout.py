@@ -193,13 +193,21 @@ def _names(line: str, layout: Layout) -> list[str] | None:
         ways += [re.split(r"\s+(?![\s(\[])", line.strip()), re.split(r"\s{2,}|\t", line.strip())]
     ways += [split(line, separator) for separator in ",\t;" if separator in line]
     for names in ways:
-        if len(names) == layout.width + 1 and REMARK_NAME.fullmatch(key(names[-1])):
+        spare = names[layout.width :]
+        if spare and all(REMARK_NAME.fullmatch(key(name)) for name in spare):
             return names  # LabVIEW ends a row before its last column, unless there is a comment.
         unnamed = range(len(names), layout.width)
         filled = (row[i] not in ("", ";") for row in layout.sample for i in unnamed)  # Some rows end in `,;`.
-        if not any(names[layout.width :]) and not any(filled):
+        if not any(spare) and not any(filled):
             return names[: layout.width] + [""] * len(unnamed)
+        if len(unnamed) == 1 and _has_keyword(layout):
+            return ["", *names]
     return None
+
+
+def _has_keyword(layout: Layout) -> bool:
+    """Whether a logger starts each row with the same word, which its header does not name."""
+    return layout.valued[0] == 1 and len({row[0] for row in layout.sample}) == 1
 
 
 def _heads(name: str) -> bool:
@@ -227,7 +235,8 @@ def _is_sentence(words: list[str]) -> bool:
 
 
 def _refuse_misfit(line: str, layout: Layout, place: str) -> None:
-    names = [name for name in split(line, layout.separator) if name]
+    separator = "," if layout.separator not in line else layout.separator
+    names = [name for name in split(line, separator) if name]
     if is_comment(line) or not all(map(cells.is_word, names)) or not 1 < layout.width <= 2 * len(names):
         return
     sensors = all(SENSOR_NAME.fullmatch(key(name)) and " " not in name for name in names)

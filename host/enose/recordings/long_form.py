@@ -14,7 +14,7 @@ from enose.recordings import clock
 from enose.recordings.columns import first_roles, time_column
 from enose.recordings.heater import takes_turns, usual_change
 from enose.recordings.layout import MAX_COLUMNS
-from enose.recordings.names import FIGARO_PARTS, LABEL_IF_TEXT, SENSOR_NAME, Role, key
+from enose.recordings.names import FIGARO_PARTS, LABEL_IF_TEXT, SENSOR_NAME, Role, key, role_of
 from enose.recordings.options import ReadOptions
 from enose.recordings.recording import stretch_starts
 from enose.recordings.rows import drop_bad_rows
@@ -34,7 +34,7 @@ def spread_sensors(sheet: Sheet, options: ReadOptions) -> None:
     """Give each sensor a column, if a column says which sensor each row is from."""
     if sheet.ours:
         return
-    if not (sheet.headed or options.channels) and len(sheet.numbers) in (2, 3):
+    if not options.channels and len(sheet.numbers) in (2, 3):
         _name_numbered_sensors(sheet)
     candidates = [column for column in range(len(sheet.names)) if _may_name_sensors(sheet, column)]
     if not candidates:
@@ -53,6 +53,15 @@ def spread_sensors(sheet: Sheet, options: ReadOptions) -> None:
         return
     drop_bad_rows(sheet, readings, time, options)
     codes, _ = pd.factorize(sheet.text(naming))
+    first = readings[0]
+    if time is None and len(readings) > 1 and not sheet.names[first] and _only_rises(sheet.numbers[first]):
+        time, sheet.names[first] = readings.pop(0), "time"  # No reading rises from each sensor to the next.
+    # A column that never changes for any one sensor is its pin, its address or the like.
+    by_sensor = pd.DataFrame({each: sheet.numbers[each] for each in readings}).groupby(codes)
+    varying = by_sensor.nunique().max() > 1
+    for column in [each for each in readings if varying.any() and not varying[each]]:
+        readings.remove(column)
+        sheet.remove(column)
     seconds = None if time is None else clock.read_seconds(sheet, roles, time, options.time_unit)[0]
     if takes_turns(codes):
         rows = _by_turn(codes, seconds)
@@ -63,8 +72,12 @@ def spread_sensors(sheet: Sheet, options: ReadOptions) -> None:
     _spread(sheet, roles, naming, readings, rows)
 
 
+def _only_rises(values: Floats) -> bool:
+    return bool(values[-1] > values[0] and (np.diff(values) >= 0).all())
+
+
 def _name_numbered_sensors(sheet: Sheet) -> None:
-    """Name the columns of a `time,id,value` log that has no header."""
+    """Name the columns of a `time,id,value` log that has no header, or one in unknown words."""
     *others, last = sheet.numbers
     naming = next((each for each in others if _could_be_ids(sheet.numbers[each])), None)
     if naming is None:
@@ -79,7 +92,12 @@ def _name_numbered_sensors(sheet: Sheet) -> None:
         return
     names = dict.fromkeys(clocks[:1], "time") | {naming: "sensor", last: "value"}
     share_times = abs(len(stretch_starts(times)) - len(ids) / len(np.unique(ids))) <= 1
-    if not in_blocks and (share_times or 5 * own_changes.median() < usual_change(values, 1)):
+    if sheet.headed:
+        name = sheet.names[naming]
+        unknown = role_of(name, "", False) is Role.SENSOR and not SENSOR_NAME.fullmatch(key(name))
+        if share_times and unknown and ids.min() > 1:  # From 0 or 1, they may be heater steps.
+            sheet.names[naming] = "sensor"
+    elif not in_blocks and (share_times or 5 * own_changes.median() < usual_change(values, 1)):
         sheet.names = [name or names.get(column, "") for column, name in enumerate(sheet.names)]
     elif clocks or ids.min() <= 1:
         as_ids = ",".join(names.get(column, "-") for column in range(sheet.layout.width))

@@ -54,7 +54,10 @@ _UNIT_ROLES = {
 }
 _UNITS = {*TIME_UNITS, *SIGNAL_UNITS, *_UNIT_ROLES}
 
-TEMPERATURE_WORDS = r"temp|tmp|temp[eé]rat\w*|suhu|\w*(温度|온도)|температура"
+TEMPERATURE_WORDS = (
+    r"(air|amb|ambient|room|box)?temp[cf]?|tmp|celsius|fahrenheit|temp[eé]rat\w*"
+    r"|suhu|\w*(温度|온도)|температура"
+)
 HUMIDITY_WORDS = (
     r"hum|hum[di]|humid\w*|humedad|[uw]midade?|rh|\w*feuchte?|\w*feuchtigkeit|kelemba[bp]an"
     r"|\w*(湿度|濕度|습도)|влажность"
@@ -63,16 +66,16 @@ HUMIDITY_WORDS = (
 _WORDS = {
     Role.ENVIRONMENT: re.compile(
         rf"{TEMPERATURE_WORDS}|{HUMIDITY_WORDS}"
-        r"|pres|press|press[uiã]\w+|presi[oó]n|(luft)?druck|tekanan|altitude|dewpoint|\w*(气压|気圧)|давление"
+        r"|pres|press|press[uiã]\w+|presi[oó]n|(luft)?druck|tekanan|baro|altitude|dewpoint|\w*(气压|気圧)|давление"
     ),
     Role.CONCENTRATION: re.compile(r"conc|[ck]on[czs]entra\w+|ppm|ppb|\w*(浓度|濃度)|концентрация"),
     Role.TIME: re.compile(
-        r"time|timestamp|datetime|date|elapsed|uptime|epoch|unix|clock|millis|micros|seconds|zeit|tempo|tiempo"
+        r"time|timer|runtime|timestamp|datetime|date|elapsed|uptime|epoch|unix|clock|millis|micros|seconds|zeit|tempo|tiempo"
         r"|temps|tijd|tid|aika|zaman|waktu|czas|[cč]as|hora|uhrzeit|datum|fecha|время|时间|時間|時刻|시간"
     ),
-    Role.STATE: re.compile(r"heater|valve|pump|fan|flow|battery|vbat|vcc|rssi|setpoint"),
+    Role.STATE: re.compile(r"heater|valve|pump|fan|flow|battery|vbat|vcc|rssi|heap|setpoint"),
 }
-REMARK_NAME = re.compile(r"marker|event|notes?|[ck]omm?ent\w*|remarks?|bemerkung\w*")
+REMARK_NAME = re.compile(r"marker|event|notes?|[ck]omm?ent\w*|remarks?|annotations?|bemerkung\w*")
 # These count only as the whole name.
 _NAMES = {
     Role.LABEL: re.compile(
@@ -87,14 +90,15 @@ _NAMES = {
         r"(id|name|no|num|number)?|sensor(id|index|no|num|number)|year|month|latitude|longitude|elevation"
     ),
     Role.STATE: re.compile(
-        rf"state|status|phase|step|cycle(id|no|num|number|count|counter|index)?|mode|trigger|{REMARK_NAME.pattern}"
+        rf"state|status|phase|step|cycle(id|no|num|number|count|counter|index|idx)?|mode|trigger|{REMARK_NAME.pattern}"
     ),
     Role.TIME: re.compile(r"xvalue\d*"),
     Role.CONCENTRATION: re.compile(r"level|dose"),
-    Role.ENVIRONMENT: re.compile(r"t[cf]|tamb"),
+    Role.ENVIRONMENT: re.compile(r"t[cf]|tamb|ambient[th]|(bm[ep]|[dsa]ht)\d*[thp]"),
 }
 SENSOR_NAME = re.compile(
-    r"(mq|tgs|mics|gm|sgp|bme|ccs|gas|s|a|ch|channel|sensor|field|adc|r|v)\d.*"
+    r"(mq|tgs|mics|gm|sgp|bme|ccs|gas|s|a|ain|ch|channel|sensor|field|adc|r|v)\d.*"
+    r"|.+sensor|sensor[a-z]|(gas)?resistance|rs|vout|adc"
     r"|(t?voc|e?co2?|no[2x]|nh3|h2s?|ch4|o3|so2|c2h5oh|lpg|ethanol|alcohol|methane|smoke)\d*"
 )
 DERIVED_NAME = re.compile(
@@ -141,7 +145,7 @@ def role_of(name: str, unit: str, table: bool) -> Role:
     if unit in _UNIT_ROLES:
         return _UNIT_ROLES[unit]
     for role, pattern in _NAMES.items():
-        if pattern.fullmatch(key(base)):
+        if pattern.fullmatch(key(base)) or pattern.fullmatch(key(name)):
             return role
     words = re.findall(r"[^\W\d_]+", base)
     for role, pattern in _WORDS.items():

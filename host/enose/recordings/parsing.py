@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
-from itertools import islice, repeat
+from itertools import chain, islice, repeat
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from enose.base.errors import EnoseError
 from enose.recordings import cells
+from enose.recordings.files import Page
 from enose.recordings.forms import plain_rows
 from enose.recordings.layout import (
     IF_TRANSPOSED,
@@ -43,8 +44,9 @@ _WORDS_TRIED = 40
 _NO_READING = 1e30
 
 
-def read_sheet(path: str, lines: list[str], options: ReadOptions) -> Sheet:
-    """Parse `lines`, which are edited in place."""
+def read_sheet(page: Page, options: ReadOptions) -> Sheet:
+    """Parse the page, whose lines are edited in place."""
+    path, lines = page.source.name, page.lines
     try:
         arrivals, options = plain_rows(lines, path, options)
     except csv.Error:
@@ -67,9 +69,11 @@ def read_sheet(path: str, lines: list[str], options: ReadOptions) -> Sheet:
     typed = [_usual_unit(layout, column) for column in range(layout.width)]
     units = [
         fold(beside or below) or split_unit(name)[1]
-        for beside, below, name in zip(typed, [*header.units, ""], names, strict=False)
+        for beside, below, name in zip(typed, chain(header.units, repeat("")), names, strict=False)
     ]
-    sheet = Sheet(path, lines, layout, names, units, _metadata(path, lines[: header.preamble]))
+    sheet = Sheet(
+        path, lines, layout, names, units, _metadata(path, lines[: header.preamble]), notes=[*page.notes]
+    )
     sheet.above = [i for i in range(header.preamble) if not is_blank(lines[i])]
     _sort_lines(sheet, header)
     sheet.decimal = options.decimal or _decimal_mark(sheet)
@@ -168,7 +172,7 @@ def _parse(sheet: Sheet, units: list[str]) -> None:
             parsed[column][chunk] = tidied[codes]
     for column, values in enumerate(parsed):
         if column in numeric:
-            values[(values >= _NO_READING) | (values <= -_NO_READING)] = np.nan
+            values[np.abs(values) >= _NO_READING] = np.nan
             sheet.numbers[column] = values
         elif _holds_a_few_numbers(words[column]):
             sheet.numbers[column] = np.array(cells.to_numbers(values.tolist(), decimal, ""))

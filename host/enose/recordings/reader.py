@@ -94,7 +94,6 @@ def _sheets(page: Page, options: ReadOptions) -> list[Sheet]:
         raise TableError(
             f"{page.source.name}: libsvm rows are ready-made features, not a recording. Add --table."
         )
-    sheet = read_sheet(page.source.name, page.lines, options)
-    sheet.notes += page.notes
+    sheet = read_sheet(page, options)
     drop_cut_off_line(sheet)
     return split_copies(sheet, options)

@@ -1,5 +1,6 @@
 """Rows that cannot be used: a cut-off last line, too few or too many cells, a cell that is no reading."""
 
+import math
 import re
 from collections.abc import Sequence
 
@@ -13,8 +14,9 @@ from enose.recordings.layout import excerpt, split
 from enose.recordings.options import ReadOptions
 from enose.recordings.sheet import Sheet, numbered
 
-# What loggers write for no reading, besides zero and negative numbers.
-_HIGH_CODE = re.compile(r"6?999+(\.9+)?|8888+|10{6,}|327\.?6\.?7|655\.?3\.?5|2147483647|4294967295")
+# What loggers write for no reading, besides zero and negative whole numbers.
+_HIGH_CODE = re.compile(r"[67]?999+(\.9+)?|9998|8888+|10{6,}|1e\+\d+|327\.?6\.?7|655\.?3\.?5")
+_LOW_CODE = re.compile(r"-[9.]+|-327\.68|-273\.15")
 # A feature that is scaled to such a range has a true zero, however far from the rest.
 _SCALED_TO = (1, 100)
 
@@ -111,20 +113,27 @@ def refuse_missing_codes(sheet: Sheet, sensors: Sequence[int], options: ReadOpti
 
 def _missing_code(values: Floats) -> float | None:
     low, high = float(values.min()), float(values.max())
-    if (
-        _HIGH_CODE.fullmatch(f"{high:.12g}")
-        and len(values) >= 10
-        and high > 2 * values[values != high].max(initial=0) > 0
-    ):
-        return high
+    if len(values) >= 10 and _is_high_code(high) and len(others := values[values != high]):
+        far = high - others.max() > 5 * np.ptp(others) > 0
+        if far or high > 2 * others.max() > 0:
+            return high
+    if low == 0 and high not in _SCALED_TO and _drops_to_zero(values):
+        return 0.0
     if low > -1 or low == -high:
-        return 0.0 if low == 0 and high not in _SCALED_TO and _drops_to_zero(values) else None
-    if not (low.is_integer() or re.fullmatch(r"-[9.]+|-327\.68|-273\.15", str(low))):
         return None
     negatives = np.unique(values[values < 0])
     others = values[values >= 0] if len(negatives) <= 2 else values[values != low]  # There may be two codes.
-    apart = len(others) >= 3 and (others.min() > 0 or others.min() - low > max(5 * np.ptp(others), 2))
-    return low if apart else None
+    if len(others) < 3:
+        return None
+    far, alone = others.min() - low > max(5 * np.ptp(others), 2), others.min() > 0
+    spelt_so = low.is_integer() or _LOW_CODE.fullmatch(str(low))
+    return low if (far and alone) or (spelt_so and (far or alone)) else None
+
+
+def _is_high_code(value: float) -> bool:
+    """A row of nines or the like, or about the most that a whole number of 15 bits or more holds."""
+    fills_bits = value > 32_000 and abs(value - 2 ** round(math.log2(value))) <= 2
+    return fills_bits or _HIGH_CODE.fullmatch(f"{value:.15g}") is not None
 
 
 def _drops_to_zero(values: Floats) -> bool:

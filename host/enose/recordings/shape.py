@@ -105,7 +105,7 @@ def _refuse_transposed(sheet: Sheet, columns: Columns) -> None:
     rows, width = len(sheet.rows), len(columns.sensors)
     if width <= rows or columns.label is not None or sheet.holds_stamps(columns.time):
         return
-    shape = f"{sheet.path}: has {rows} rows of {width} numbers"
+    shape = f"{sheet.path}: has {rows} rows of {len(sheet.numbers)} numbers"
     # A sensor's next sample is nearer to its last than another sensor's is.
     values = np.nan_to_num(np.column_stack([sheet.numbers[column] for column in columns.sensors]))
     along = np.abs(np.diff(values, axis=1)).mean()
@@ -113,7 +113,7 @@ def _refuse_transposed(sheet: Sheet, columns: Columns) -> None:
     smooth, bare = 2 * along < down, not columns.named and width > _FEW_ROWS
     if 0 in sheet.words and ((smooth and rows > 1) or all(map(is_value, columns.names))):
         raise EnoseError(f"{shape}, with a name before each row. {IF_TRANSPOSED}")
-    if bare and smooth:
+    if smooth and (bare or (columns.time is None and 1 < rows < width / 5)):
         raise EnoseError(f"{shape}, which change smoothly along each row. {IF_TRANSPOSED}")
     if bare and (2 * down >= along or width > 5 * rows):
         as_samples = f"; if one sample, give --channels {numbered(columns.sensors)}" * (

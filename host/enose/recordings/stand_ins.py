@@ -7,6 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from enose.base.arrays import Floats
+from enose.recordings.clock import unix_unit
 from enose.recordings.names import SENSOR_NAME, key
 from enose.recordings.recording import Recording
 
@@ -62,14 +63,19 @@ def _constant_within(cells: Floats, groups: NDArray[np.intp]) -> bool:
 
 
 def _counts(cells: Floats, same_file: NDArray[np.bool_], same_class: NDArray[np.bool_]) -> bool:
-    """Whether a column counts up by ones, never falls, or numbers the rows in any order."""
+    """Whether a column counts up by ones, never falls, or holds a count or Unix time in any order."""
     steps = np.diff(cells)
     in_classes, in_files, files = steps[same_class], steps[same_file], 1 + np.count_nonzero(~same_file)
-    by_ones = (
-        len(in_classes) >= _ROWS_TO_COUNT
-        and ((in_classes == 0) | (in_classes == 1)).all()
-        and np.ptp(cells) > 1
-    )
+    by_ones = len(in_classes) >= _ROWS_TO_COUNT and np.isin(in_classes, (0, 1)).all() and np.ptp(cells) > 1
     rises = len(in_files) >= _ROWS_TO_RISE * files and (in_files >= 0).all()
-    numbers = len(cells) > _ROWS_TO_COUNT and (np.diff(np.sort(cells)) == 1).all()
-    return bool(by_ones or rises or numbers)
+    dated = unix_unit(cells.min()) and np.ptp(cells) < 0.02 * cells.min()
+    return bool(by_ones or rises or dated or _is_shuffled_count(cells))
+
+
+def _is_shuffled_count(cells: Floats) -> bool:
+    """Readings crowd round their usual value. A count takes even steps, and gives each number as often."""
+    if len(cells) <= _ROWS_TO_COUNT or (cells % 1).any():
+        return False
+    numbers, counts = np.unique(cells, return_counts=True)
+    steps = np.diff(numbers)
+    return bool(len(numbers) > 5 and not np.ptp(counts[1:-1]) and np.mean(steps == steps.min()) > 0.8)

@@ -131,16 +131,13 @@ def read_table_file(source: Source, catalogue: Catalogue, options: ReadOptions) 
         raise EnoseError(
             f"{source.path}: a kit's sensors and heater cycles are read as recordings. Drop --table."
         )
-    pages = read_pages(source, options.encoding)
-    parts = [_read_page(page.source, page.lines, catalogue, options) for page in pages]
+    parts = [
+        _from_libsvm(page.source, page.lines, catalogue.facts(page.source), options)
+        if is_libsvm(page.lines)
+        else _from_sheet(page.source, read_sheet(page, options), catalogue.facts(page.source), options)
+        for page in read_pages(source, options.encoding)
+    ]
     return parts[0] if len(parts) == 1 else join(parts)
-
-
-def _read_page(source: Source, lines: list[str], catalogue: Catalogue, options: ReadOptions) -> Table:
-    given = catalogue.facts(source)
-    if is_libsvm(lines):
-        return _from_libsvm(source, lines, given, options)
-    return _from_sheet(source, read_sheet(source.name, lines, options), given, options)
 
 
 def _from_libsvm(source: Source, lines: list[str], given: dict[str, str], options: ReadOptions) -> Table:

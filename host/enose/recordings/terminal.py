@@ -87,28 +87,37 @@ def _are_several(rests: list[str], names: str, headed: bool, place: str, options
 def strip_names(lines: list[str], place: str) -> list[str] | None:
     """Rewrite `MQ2:512,MQ7:488` lines as tab-separated values, and return the names; None for other files."""
     sample = [_pairs(line) for line in sample_lines(lines)]
-    votes: Counter[tuple[str, ...]] = Counter()
-    for pairs in sample:
-        votes[tuple(pairs)] += len(pairs)
-    names = list(max(votes, key=votes.__getitem__, default=()))
     # Lines with one name are more often metadata, so it takes more of them.
-    if not names or sum(map(bool, sample)) < len(sample) * (0.5 if len(names) > 1 else 0.9):
+    needed = 0.5 if any(len(pairs) > 1 for pairs in sample) else 0.9
+    if not any(sample) or sum(map(bool, sample)) < needed * len(sample):
         return None
-    known, seen = set(names), False
+    found = [_pairs(line) for line in lines]
+    counts = Counter(name for pairs in found for name in pairs)
+    most = max(counts.values())
+    names = [name for name, count in counts.items() if 2 * count > most]
     damaged = re.compile(rf"(?i)\b({'|'.join(map(re.escape, names))})\s*[:=]")
-    for i, line in enumerate(lines):
-        pairs = _pairs(line)
-        whole = pairs.keys() == known
-        last = i == len(lines) - 1
-        if seen and not last and not pairs.keys() <= known and (len(names) == 1 or pairs.keys() > known):
+    rows: dict[int, dict[str, str]] = {}
+    row: dict[str, str] = {}
+    for number, pairs in enumerate(found):
+        if rows and pairs.keys() > set(names) and number < len(lines) - 1:
             raise EnoseError(
-                f"{place}, line {i + 1}: names {', '.join(pairs)}, but other lines name {', '.join(names)}. "
+                f"{place}, line {number + 1}: names {', '.join(pairs)}, but other lines name {', '.join(names)}. "
                 "Print every sensor on each line."
             )
-        if whole or (seen and damaged.search(line)):
-            lines[i] = "\t".join(pairs.get(name, "?") for name in names) + "\n" * line.endswith("\n")
-        seen = seen or whole
-    return names
+        if (pairs and pairs.keys() <= set(names)) or (rows and damaged.search(lines[number])):
+            # A sample may take several lines. It ends when a name comes again.
+            if not (row and pairs) or row.keys() & pairs.keys():
+                row = rows[number] = {}
+            row |= pairs
+            lines[number] = "\n" * lines[number].endswith("\n")
+    first, last = min(rows, default=0), max(rows, default=0)
+    for number, row in rows.items():
+        if number in (first, last) and len(row) < len(names):
+            lines[number] = f"# part of a sample: {', '.join(row)}\n"
+        else:
+            cut_off = number == last and not lines[-1]
+            lines[number] = "\t".join(row.get(name, "?") for name in names) + "\n" * (not cut_off)
+    return names if rows else None
 
 
 def _pairs(line: str) -> dict[str, str]:

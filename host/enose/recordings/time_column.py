@@ -54,6 +54,8 @@ def find_time(
                 return column, None
         elif not named and column == roles.index(Role.SENSOR) and _outruns_sensors(sheet, roles, column):
             return column, None
+        elif roles.count(Role.SENSOR) > max(len(values), _ROWS_TO_DOUBT_A_COUNT):
+            break  # So wide a file is asked about as transposed.
         elif chosen is None and (not named or len(values) >= _ROWS_TO_DOUBT or starts_at_zero(values)):
             raise _doubt(sheet, roles, column)
     return None, None
@@ -125,16 +127,16 @@ def _is_round(step: float) -> bool:
 
 def _keeps_time(values: Floats) -> bool:
     """A loop repeats one step, and a timer jitters round a line. A sensor's rise wanders, or slows down."""
-    steps, rows = np.diff(values), np.arange(len(values))
+    steps, usual = np.diff(values), clock.usual_step(values)
+    rises = steps[steps > 0] / usual
+    even = rises[np.abs(rises - 1) <= 0.05]
+    if len(even) >= max(0.8 * len(rises), 2):
+        early, late = np.array_split(even, 2)
+        if abs(early.mean() - late.mean()) < 0.01:
+            return True
+    rows = np.arange(len(values))
     off_line = values - np.polyval(np.polyfit(rows, values - values[0], 1), rows)
-    if steps.min() > 0 and off_line.std() < steps.std() < clock.usual_step(values) / 2:
-        return True
-    steps = steps[steps > 0] / clock.usual_step(values)
-    even = steps[np.abs(steps - 1) <= 0.05]
-    if len(even) < max(0.8 * len(steps), 2):
-        return False
-    early, late = np.array_split(even, 2)
-    return bool(abs(early.mean() - late.mean()) < 0.01)
+    return bool(steps.min() > 0 and off_line.std() < steps.std() < usual / 2)
 
 
 def counts_by_one(values: Floats) -> bool:
@@ -221,5 +223,6 @@ def _doubt(sheet: Sheet, roles: list[Role], column: int) -> EnoseError:
     advice = f"If it is a sensor, give --channels {numbered(sensors)}"
     if others := [each for each in sensors if each != column]:
         advice += f"; if the time, --time-column {column + 1}"
-        advice += f"; if a row number, --channels {numbered(others)}" * _counts_packets(sheet.numbers[column])
+        if Role.TIME in roles or _counts_packets(sheet.numbers[column]):
+            advice += f"; to leave it out, --channels {numbered(others)}"
     return EnoseError(f"{sheet.path}: {sheet.title(column)} rises as evenly as a clock. {advice}.")

@@ -83,18 +83,21 @@ def _counts_on(values: Floats) -> bool:
 
 
 def _may_end_in_total(values: Floats) -> bool:
-    """A quick test that nearly every sample fails: is it beyond the rest, or about where a statistic would be?"""
+    """A quick test that nearly every sample fails: is the last value about where some statistic would be?"""
     body, last = values[:-_MOST_TOTALS], float(values[-1])
     below, above = np.count_nonzero(body < last), np.count_nonzero(body > last)
-    if not (below and above) or 2 * max(below, above) < len(values) or len(body) <= last < len(values):
+    is_extreme = not (below and above) and (values[:-1] == last).any()
+    if is_extreme or 2 * max(below, above) < len(values) or len(body) <= last < len(values):
         return True
     # The rows that were held back may be samples too, so there is a mean and a variance for each count of them.
-    sizes, offsets = np.arange(len(body), len(values)), np.nan_to_num(values[:-1] - last)
-    means, squares = (each.cumsum()[-_MOST_TOTALS:] / sizes for each in (offsets, offsets**2))
-    variances = np.abs(squares - means**2)
+    sizes = np.arange(len(body), len(values))
+    offsets, held_back = body - last, values[len(body) - 1 : -1] - last
+    means = (offsets[:-1].sum() + held_back.cumsum()) / sizes
+    variances = np.abs((offsets[:-1] @ offsets[:-1] + (held_back**2).cumsum()) / sizes - means**2)
     spreads = np.concatenate([variances, np.sqrt(variances), (means + last) * sizes])
     rounding = _last_digit(last)
-    return bool(np.abs(means).min() < rounding or np.abs(spreads - last).min() < rounding + 0.1 * abs(last))
+    slack = rounding + 2 * abs(last) / len(body)  # A variance may be divided by one row fewer.
+    return not (np.abs(means).min() > rounding and np.abs(spreads - last).min() > slack)
 
 
 def _statistics(body: Floats) -> list[tuple[str, float]]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from enose.base.air import CELSIUS_RANGE, PERCENT_RANGE
 from enose.base.arrays import Floats
@@ -13,7 +14,7 @@ from enose.recordings.names import HUMIDITY_WORDS, TEMPERATURE_WORDS, Role, fold
 from enose.recordings.recording import Recording
 from enose.recordings.sheet import Sheet
 
-_TEMPERATURE = re.compile(rf"{TEMPERATURE_WORDS}|t[cf]?|tamb|c|degc|celsius|fahrenheit")
+_TEMPERATURE = re.compile(rf"{TEMPERATURE_WORDS}|t[cf]?|tamb|c|degc")
 _HUMIDITY = re.compile(rf"{HUMIDITY_WORDS}|h")
 _NOT_THE_AIR = re.compile(r"heater|plate|target|set|setpoint|cpu|mcu|core|dew|point|abs|absolute|raw|adc")
 _CELSIUS, _FAHRENHEIT = {"c", "tc", "degc", "celsius"}, {"f", "tf", "degf", "fahrenheit"}
@@ -79,7 +80,7 @@ def _find_pair(sheet: Sheet, columns: Columns) -> tuple[int, int] | None:
 def _celsius(sheet: Sheet, column: int) -> Floats | None:
     """None if the scale cannot be told."""
     values, words, title = sheet.numbers[column], _words(sheet, column), sheet.title(column)
-    usual = _median(values)
+    usual = pd.Series(values).median()
     if words & _FAHRENHEIT:
         sheet.notes.append(f"{title} is read as degrees Fahrenheit")
         return (values - 32) / 1.8
@@ -98,7 +99,7 @@ def _celsius(sheet: Sheet, column: int) -> Floats | None:
 def _percent(sheet: Sheet, column: int) -> Floats:
     values = sheet.numbers[column]
     says_percent = sheet.ours or "%" in sheet.names[column] + sheet.units[column]
-    if 0 < _median(values) <= 1 and not says_percent:
+    if 0 < pd.Series(values).median() <= 1 and not says_percent:
         sheet.notes.append(f"{sheet.title(column)} is read as a fraction, with 1 for 100 %")
         values = 100 * values
     held = values.clip(*PERCENT_RANGE)
@@ -116,8 +117,3 @@ def _possible(sheet: Sheet, column: int, values: Floats, limits: Sequence[int], 
             f"{limits[0]} to {limits[1]} {unit}; {impossible.sum()} such row(s) have no weather. Check that sensor",
         )
     return np.where(impossible, np.nan, values)
-
-
-def _median(values: Floats) -> float:
-    known = values[np.isfinite(values)]
-    return float(np.median(known)) if len(known) else np.nan

@@ -11,8 +11,8 @@ from enose.recordings.layout import tabbed
 MAX_WORKBOOK_BYTES = 100_000_000
 
 
-def read_workbook(path: Path) -> dict[str, list[str]]:
-    """The lines of each sheet that holds data, by its title."""
+def read_workbook(path: Path) -> tuple[dict[str, list[str]], list[str]]:
+    """The lines of each sheet that holds data, by its title; and the titles of the others that are not empty."""
     import openpyxl  # A fifth of a second that readers of text need not wait.
 
     with zipfile.ZipFile(path) as archive:
@@ -30,16 +30,21 @@ def read_workbook(path: Path) -> dict[str, list[str]]:
                 sheets[sheet.title] = list(sheet.values)
     except (KeyError, ValueError, SyntaxError, TypeError):
         raise EnoseError(f"{path}: not a sound xlsx workbook. Save it again, or as CSV.") from None
-    # A sheet of notes has one number a row, as a lone sensor has: the latter count only if there is no more.
-    for values_a_row in (2, 1):
-        if filled := [title for title, rows in sheets.items() if _holds_data(rows, values_a_row)]:
-            return {title: _lines(sheets[title]) for title in filled}
-    return {"": _lines(max(sheets.values(), key=len, default=[]))}
+    counts = {title: _values_in_rows(rows) for title, rows in sheets.items()}
+    longest = max(sheets, key=lambda title: (sum(counts[title]), len(sheets[title])))
+    # Notes and summaries are far shorter than the runs, and have other columns.
+    width = max(counts[longest], default=0)
+    shortest = max(2, len(counts[longest]) // 5)
+    data = {
+        title: _lines(rows)
+        for title, rows in sheets.items()
+        if title == longest or counts[title].count(width) > 2 or sum(n > 1 for n in counts[title]) > shortest
+    }
+    return data, [title for title, rows in sheets.items() if title not in data and any(map(any, rows))]
 
 
-def _holds_data(rows: list[tuple[object, ...]], values_a_row: int) -> bool:
-    values = (sum(is_value(str(cell)) for cell in row) for row in rows[:200])
-    return sum(count >= values_a_row for count in values) > 2
+def _values_in_rows(rows: list[tuple[object, ...]]) -> list[int]:
+    return [sum(is_value(str(cell)) for cell in row) for row in rows[:200]]
 
 
 def _lines(rows: list[tuple[object, ...]]) -> list[str]:

@@ -59,7 +59,7 @@ CASES = {
     ),
     "hours and minutes, or seconds": (
         lines("09.{n:02},{a}", "time,a\n"),
-        {"--time-unit s": {"rate_hz": 100}},
+        {"--time-unit s": {"rate_hz": 100}, "--time-unit min": {"rate_hz": 0.01667}},
     ),
     "two cells of millions": (
         lines("{a},{b},{a}\t{b},{a},{b}"),
@@ -181,6 +181,17 @@ CASES = {
     ),
     "a code": (damaged("5,-200,-200"), {"--missing -200": {"rows": 23}, "--missing none": {"rows": 24}}),
     "a high code": (damaged("5,9999,420"), {"--missing 9999": {"rows": 23}, "--missing none": {"rows": 24}}),
+    **{
+        f"the code {code}": (
+            damaged(f"5,{code},420"),
+            {f"--missing {code}": {"rows": 23}, "--missing none": {"rows": 24}},
+        )
+        for code in (-999.25, 65536, 8388607)
+    },
+    "transposed, under numbered names": (
+        " ".join(f"t{n}" for n in range(24)) + "\n" + CURVES,
+        {"--transpose": {"rows": 24, "channels": ["ch1", "ch2", "ch3"]}},
+    ),
     "a bad cell": (
         damaged("5,x7,420"),
         {"--skip-bad-rows": {"rows": 23}, "--channels 3": {"channels": ["b"]}},

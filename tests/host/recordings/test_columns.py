@@ -25,6 +25,8 @@ STAND_INS = {
     "a cycle counter": ROW // 5,
     "a counter that restarts in each class": ROW % 20 // 2,
     "a clock": np.cumsum(np.random.default_rng(1).uniform(1, 9, 60)),
+    "a shuffled cycle counter": np.random.default_rng(1).permutation(ROW // 5),
+    "shuffled Unix times": np.random.default_rng(1).uniform(1.71e9, 1.72e9, 60),
     "shuffled row numbers": np.random.default_rng(1).permutation(60),
 }
 
@@ -46,7 +48,9 @@ def test_a_code_shows_only_across_the_files_of_a_folder(tmp_path, save):
 
 
 def test_environment_is_left_out_of_a_table_unless_a_model_asks_for_it(save):
-    weather = dict.fromkeys(["S1_Temperature_C", "S1_Humidity_%", "S1_Pressure_Pa", "temp_mean"], ROW % 7)
+    weather = dict.fromkeys(
+        ["S1_Temperature_C", "S1_Humidity_%", "S1_Pressure_Pa", "temp_mean", "dht_h", "tempC"], ROW % 7
+    )
     table = read_table(save(NOISE.assign(label=LABELS, **weather).to_csv(index=False)))
     assert table.columns == ("MQ3", "left")
     assert match_columns(table, ["temp_mean", "MQ3"], named=True).values[:, 0].tolist() == (ROW % 7).tolist()
@@ -110,6 +114,11 @@ def test_time_id_and_value_with_no_header(read, ids, apart, late_ms):
     recording = read("".join(rows))
     assert recording.channels == tuple(f"value {each}" for each in ids)
     assert (recording.values.tolist(), recording.rate_hz) == (values.tolist(), 1)
+
+
+def test_time_id_and_value_under_unknown_names(read):
+    rows = (f"{t},{101 + k},{value}\n" for (t, k), value in np.ndenumerate(NOISE))
+    assert read("temps,capteur,valeur\n" + "".join(rows)).values.tolist() == NOISE.to_numpy().tolist()
 
 
 def test_a_signal_that_comes_down_to_zero_has_no_code(read):

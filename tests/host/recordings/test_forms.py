@@ -126,6 +126,17 @@ FORMS = {
     "date apart, with dots": "Date,Time,MQ2,MQ7,MQ135\n" + rows("14.03.24,09.02.{t:06.3f},{a},{b},{c}"),
     "labview": LABVIEW + BODY.replace(",", "\t"),
     "labview with a comment": LABVIEW + BODY.replace(",", "\t").replace("\n", "\tlid off\n", 1),
+    "labview in segments": LABVIEW + BODY.replace(",", "\t").replace("\n3.0\t", f"\n{LABVIEW}3.0\t"),
+    "two columns with no cells": HEADER + ",Event,Notes\n" + BODY,
+    "a keyword that the header lacks": HEADER + "\n" + rows("LOG,{t},{a},{b},{c}"),
+    "a line for each sensor": rows("time: {t}\nMQ2: {a}\nMQ7: {b}, MQ135: {c}") + "time: 6\n",
+    "json lines with commas": RECORDS.replace("\n", ",\n"),
+    "json from a web service": json.dumps({"channel": {"id": 7}, "feeds": FRAME.to_dict("records")}),
+    "json in columns": json.dumps(FRAME.to_dict("list")),
+    "sensors in turn, with no header": LONG.sort_values("time", kind="stable").to_csv(
+        index=False, header=False
+    ),
+    "sensors in turn, with their pins": LONG.assign(gpio=np.repeat([34, 35, 32], 24)).to_csv(index=False),
     "plx-daq": "CLEARDATA\nLABEL,Clock,time,MQ2,MQ7,MQ135\n"
     + rows("DATA,TIME,{t},{a},{b},{c},AUTOSCROLL_20"),
     "coolterm": "14:01:59.000\tMQ2,MQ7,MQ135\n" + rows("14:02:{t:06.3f}\t{a},{b},{c}"),
@@ -151,6 +162,11 @@ NAMELESS = {
     "numbered from one": "1,2,3,4\n" + BODY,
     "begins within a row": "5,1020.5\n" + BODY,
     "monitor": "14:01:59.900 -> 30\n" + rows("14:02:{t:06.3f} -> {a} {b} {c}"),
+    "a word and a colon": rows("Data: {t},{a},{b},{c}"),
+    "a time and a colon": rows("{t}: {a}, {b}, {c}"),
+    "a time in brackets": rows("[{t:8.3f}] {a} {b} {c}"),
+    "json rows, indented": json.dumps(FRAME.to_numpy().tolist(), indent=1),
+    "angle brackets": rows("<{t},{a},{b},{c}>"),
     "numpy": rows("{t:.18e} {a:.18e} {b:.18e} {c:.18e}"),
 }
 
@@ -205,10 +221,14 @@ def test_workbook(tmp_path):
     book.save(tmp_path / "coffee_01.xlsx")
     check(*read_recordings(tmp_path))
     book.copy_worksheet(sheet)
+    summary = book.create_sheet("Summary")
+    for row in (["run", "peak", "mean"], ["a", 9, 4], ["b", 8, 5], ["c", 7, 3]):
+        summary.append(row)
     book.save(tmp_path / "coffee_01.xlsx")
     first, second = read_recordings(tmp_path)
     check(first)
     check(second)
+    assert "sheets passed over: Sheet, Summary" in first.notes
     assert second.name.endswith("coffee_01.xlsx#Data Copy")
     assert read_recordings(tmp_path, ReadOptions(label_pattern="#(.+)"))[1].label == "Data Copy"
 

@@ -136,7 +136,23 @@ def test_an_even_stamp_beats_a_count_with_no_unit(read):
 
 @pytest.mark.parametrize(
     "form",
-    ["%d/%m/%Y %H:%M", "%Y-%m-%d,%H:%M", "%I:%M %p", "%d.%m.%y %H.%M", "%H.%M.%S", "%Y-%m-%d_%H-%M-%S", "%s"],
+    [
+        "%d/%m/%Y %H:%M",
+        "%Y-%m-%d,%H:%M",
+        "%I:%M %p",
+        "%d.%m.%y %H.%M",
+        "%H.%M.%S",
+        "%Y-%m-%d_%H-%M-%S",
+        "%s",
+        "%d.%m.%y %H:%M:%S",
+        "%Y%m%d_%H%M%S",
+        "%Hh%Mm%Ss",
+        "%a %d %b %Y %H:%M:%S GMT",
+        "%B %d %Y %H:%M",
+        "%Y年%m月%d日 %H:%M",
+        "%d/%m/%Y - %H:%M",
+        "%d.%m.%Y,%H.%M",
+    ],
 )
 def test_a_row_every_five_minutes(read, form):
     stamps = map(dated(form), range(0, 9000, 300))
@@ -152,6 +168,16 @@ def test_a_clock_that_restarts_gives_a_recording_for_each_run(save, header):
         (f"{path}#{number}", rows, 10) for number, rows in enumerate((30, 20, 25), 1)
     ]
     assert np.concatenate([run.values[:, 0] for run in runs]).tolist() == NOISE[:75].tolist()
+
+
+def test_a_board_that_restarts_as_its_port_opens(save):
+    runs = read_recordings(save(log([0, 100, *range(0, 3000, 100)], "time_ms,a\n")))
+    assert [len(run.values) for run in runs] == [2, 30]
+
+
+@pytest.mark.parametrize("name", ["Duration", "Runtime"])
+def test_a_second_clock_need_not_start_at_zero(read, name):
+    assert read(log((f"14:02:{t:06.3f},{90 + t}" for t in TIMES), f"time,{name},a\n")).channels == ("a",)
 
 
 @pytest.mark.parametrize("header", ["t,a\n", ""])
