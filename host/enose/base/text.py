@@ -1,5 +1,6 @@
 """Turning a user's bytes into text."""
 
+import io
 import os
 from pathlib import Path
 
@@ -9,16 +10,24 @@ from enose.base.errors import EnoseError
 
 # Stands for bytes that are not text in the encoding.
 _UNDECODED = "\ufffd"
+_LONGEST_MARK = 3
 
 
 def decode(data: bytes, encoding: str | None = None) -> str:
-    """A byte-order mark settles the encoding. Without one it is `encoding`, or else UTF-8."""
+    return "".join(decode_lines(data, encoding))
+
+
+def decode_lines(data: bytes, encoding: str | None = None) -> list[str]:
+    """Lines that end in a line feed. A byte-order mark settles the encoding; else `encoding`, or else UTF-8."""
     try:
-        return webencodings.decode(data, encoding or "utf-8")[0]
+        _, found = webencodings.decode(data[:_LONGEST_MARK], encoding or "utf-8")
+        lines = io.TextIOWrapper(io.BytesIO(data), found.codec_info.name, errors="replace").readlines()
     except LookupError:
         raise EnoseError(
             f"--encoding {encoding}: not a known name. Try windows-1252, gbk, shift_jis or utf-16le."
         ) from None
+    lines[:1] = [line.removeprefix("\ufeff") for line in lines[:1]]
+    return lines
 
 
 def name_of(path: Path | str) -> str:

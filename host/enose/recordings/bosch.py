@@ -12,7 +12,7 @@ import pandas as pd
 from enose.base.arrays import Floats
 from enose.base.errors import EnoseError
 from enose.recordings.bosch_labels import row_labels
-from enose.recordings.files import Page, Source, read_text
+from enose.recordings.files import Page, Source, read_lines
 from enose.recordings.options import ReadOptions
 from enose.recordings.recording import Texts
 from enose.recordings.writing import format_meta
@@ -54,7 +54,7 @@ def read_kit(source: Source, options: ReadOptions) -> list[Page]:
 
 
 def _document(path: Path, options: ReadOptions, notes: list[str]) -> Any:
-    text = read_text(path, options.encoding)
+    text = "".join(read_lines(path, options.encoding))
     if not text.strip("\0 \t\n"):
         raise EnoseError(f"{path}: the file is empty. Remove it, or record it again.")
     if (whole := _parsed(text)) is not None:

@@ -8,7 +8,7 @@ import numpy as np
 
 from enose.base.arrays import Floats
 from enose.base.errors import EnoseError
-from enose.recordings.files import read_text
+from enose.recordings.files import read_lines
 from enose.recordings.recording import Texts
 
 _NO_TAG = 0
@@ -48,7 +48,7 @@ def row_labels(path: Path, tags: Floats, times_s: Floats, encoding: str | None, 
 def _read_names(path: Path, encoding: str | None) -> dict[int, list[str]]:
     names: dict[int, list[str]] = {}
     try:
-        for entry in json.loads(read_text(path, encoding))["labelInformation"]:
+        for entry in json.loads("".join(read_lines(path, encoding)))["labelInformation"]:
             if name := " ".join(entry["labelName"].split()):
                 names.setdefault(int(entry["labelTag"]), []).append(name)
     except (LookupError, TypeError, ValueError, AttributeError, RecursionError):

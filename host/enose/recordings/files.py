@@ -17,7 +17,7 @@ from typing import IO, Any, NamedTuple
 import numpy as np
 
 from enose.base.errors import EnoseError
-from enose.base.text import decode, name_of
+from enose.base.text import decode, decode_lines, name_of
 from enose.recordings.json_rows import holds_rows
 from enose.recordings.workbook import read_workbook
 
@@ -28,8 +28,6 @@ MANIFESTS = ("labels.csv", "manifest.csv")
 Data = Path | str | Sequence[Path | str]
 
 _BLOCK_BYTES = 1 << 24
-_FALSE_LINE_ENDS = "\v\f\x1c\x1d\x1e\x85\u2028\u2029"
-_LINE = re.compile(r".*\n|.+")
 # Anything not named here is read or refused, so that no recording is left out for an odd extension.
 _STRAY = re.compile(
     r"[.~].*|__macosx|__pycache__|thumbs\.db|makefile|.*~"
@@ -123,7 +121,7 @@ def read_pages(source: Source, encoding: str | None) -> list[Page]:
     if suffix in (".xls", ".ods", ".numbers", ".mat", ".npy", ".parquet"):
         raise EnoseError(f"{path}: enose does not read {suffix} files. Save it as CSV or xlsx.")
     if suffix not in (".xlsx", ".xlsm"):
-        return [Page(source, _lines(read_text(path, encoding)))]
+        return [Page(source, read_lines(path, encoding))]
     with _readable(path):
         sheets, others = read_workbook(path)
     notes = (f"sheets passed over: {', '.join(others)}",) if others else ()
@@ -133,15 +131,9 @@ def read_pages(source: Source, encoding: str | None) -> list[Page]:
     ]
 
 
-def _lines(text: str) -> list[str]:
-    """`splitlines` is the quicker, but it also splits at control characters, which serial noise may hold."""
-    return _LINE.findall(text) if any(mark in text for mark in _FALSE_LINE_ENDS) else text.splitlines(True)
-
-
-def read_text(path: Path, encoding: str | None) -> str:
+def read_lines(path: Path, encoding: str | None) -> list[str]:
     with _readable(path):
-        text = decode(_unpack(path), encoding)
-    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+        return decode_lines(_unpack(path), encoding)
 
 
 @contextmanager

@@ -172,7 +172,8 @@ def _parse(sheet: Sheet, units: list[str]) -> None:
             parsed[column][chunk] = tidied[codes]
     for column, values in enumerate(parsed):
         if column in numeric:
-            values[np.abs(values) >= _NO_READING] = np.nan
+            if not -_NO_READING < values.min() <= values.max() < _NO_READING:
+                values[np.abs(values) >= _NO_READING] = np.nan
             sheet.numbers[column] = values
         elif _holds_a_few_numbers(words[column]):
             sheet.numbers[column] = np.array(cells.to_numbers(values.tolist(), decimal, ""))

@@ -1,7 +1,7 @@
 """One run of a sensor array, as read from a file or made by the simulator."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -15,8 +15,6 @@ from enose.base.units import Units
 # Our own files carry their format's version under this key.
 FORMAT_KEY, FORMAT_VERSION = "enose_recording", 1
 WEATHER_COLUMNS = ("temperature_c", "humidity_rh")
-# Turning rows into columns is several times quicker for so many at a time.
-_ROWS_IN_CACHE = 4096
 
 Texts = NDArray[np.object_]
 
@@ -49,7 +47,7 @@ class Recording:
     def __post_init__(self) -> None:
         # `dataclasses.replace` hands the digest on, so a resampled recording is still known as its original.
         if not self.digest:
-            object.__setattr__(self, "digest", _digest(self.values))
+            object.__setattr__(self, "digest", digest_of(self.values.T))
 
     def row_times_s(self) -> Floats:
         """Each row's time: from the time column, else from the rate, else as if a row came each second."""
@@ -103,10 +101,7 @@ def says_simulated(meta: dict[str, str]) -> bool:
     return meta.get("simulated", "no").lower() not in ("no", "false", "0", "")
 
 
-def _digest(values: Floats) -> str:
+def digest_of(columns: Iterable[Floats]) -> str:
     """Blind to the columns' order, and to the last digits that a change of unit disturbs."""
-    by_column = np.empty(values.shape[::-1], "<f4")
-    for start in range(0, len(values), _ROWS_IN_CACHE):
-        by_column[:, start : start + _ROWS_IN_CACHE] = values[start : start + _ROWS_IN_CACHE].T
-    columns = sorted(hashlib.sha256(column.data).digest() for column in by_column)
-    return hashlib.sha256(b"".join(columns)).hexdigest()[:16]
+    each = sorted(hashlib.sha256(column.astype("<f4").data).digest() for column in columns)
+    return hashlib.sha256(b"".join(each)).hexdigest()[:16]

@@ -19,7 +19,7 @@ from enose.recordings.levels import stated_levels, with_levels
 from enose.recordings.long_form import spread_sensors
 from enose.recordings.names import SIGNAL_UNITS, fold
 from enose.recordings.options import ReadOptions
-from enose.recordings.recording import Recording
+from enose.recordings.recording import Recording, digest_of
 from enose.recordings.resampling import find_gaps
 from enose.recordings.rows import describe_lines, drop_bad_rows, refuse_missing_codes
 from enose.recordings.shape import MAX_CHANNELS, refuse_other_shapes
@@ -69,7 +69,8 @@ def _read_run(
     dated = (clock.find_date(text) for name, text in facts.items() if re.search("start|date", name))
     started = next(filter(None, dated), started) or clock.find_date(source.stem)
 
-    values, units = _signal(sheet, columns)
+    signals, units = _signals(sheet, columns)
+    values = np.column_stack(signals)
     channels, onsets_s = columns.names, _numbers(sheet, "onset_s")
     if columns.step is not None:
         first_rows, channels, values = as_cycles(sheet, columns.step, channels, values, times)
@@ -110,6 +111,7 @@ def _read_run(
         started=started,
         units=units,
         meta=facts,
+        digest=digest_of(signals if columns.step is None else values.T),
         from_steps=columns.step is not None,
     )
     whole = with_levels(whole, stated_levels(source, whole.label, own_meta, given), sheet, columns)
@@ -152,8 +154,8 @@ def _numbers(sheet: Sheet, name: str) -> tuple[float, ...]:
     return tuple(sorted(float(word.replace(",", ".")) for word in words))
 
 
-def _signal(sheet: Sheet, columns: Columns) -> tuple[Floats, Units | None]:
-    """The sensors' values in counts, volts or ohms, if the file says which."""
+def _signals(sheet: Sheet, columns: Columns) -> tuple[list[Floats], Units | None]:
+    """Each sensor's values in counts, volts or ohms, if the file says which."""
     stated = fold(sheet.meta.get("units", sheet.meta.get("unit", "")))
     kinds, scaled = set(), []
     for column in columns.sensors:
@@ -161,7 +163,7 @@ def _signal(sheet: Sheet, columns: Columns) -> tuple[Floats, Units | None]:
         numbers = sheet.numbers[column]
         scaled.append(numbers if scale == 1 else numbers * scale if scale > 1 else numbers / (1 / scale))
         kinds.add(kind)
-    return np.column_stack(scaled), kinds.pop() if len(kinds) == 1 else None
+    return scaled, kinds.pop() if len(kinds) == 1 else None
 
 
 def _describe_gaps(recording: Recording) -> list[str]:
