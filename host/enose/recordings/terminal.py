@@ -12,10 +12,10 @@ from enose.recordings.options import ReadOptions
 _ARRIVAL = re.compile(
     r"\s*(?:(\d\d:\d\d:\d\d[.:]\d+)\s?->\s?|\[((?:[\w -]{10} )?\d\d:\d\d:\d\d(?:\.\d+)?(?: \d{4})?)\] ?)"
 )
-# CoolTerm and others put a bare stamp before each line, and then a tab or a space.
+# CoolTerm and others put a bare stamp before each line, and then a tab or a space. Python's logging adds a level.
 _STAMPED = re.compile(
-    rf"\s*((?:(?:{cells.DATE})[ T])?\d\d?:\d\d:\d\d(?:[.:]\d+)?(?: [AP]M|Z|[-+]\d\d:\d\d)?)"
-    r"(\t|;|:? +(?:[-|>] +)?(?![AP]M\b))"
+    rf"\s*((?:(?:{cells.DATE})[ T])?\d\d?:\d\d:\d\d(?:[.:]\d+|,\d{{3}}(?= ))?(?: [AP]M|Z|[-+]\d\d:\d\d)?)"
+    r"(?:(?: -)? (?:INFO|DEBUG))?([\t;|]|:? +(?:[-|>] +)?(?![AP]M\b))"
 )
 _PAIR = re.compile(
     r"[\s,;|>]*([^\W\d][^:=,;|\t]{0,60}?)\s*[:=][ \xa0]*([^\s,;|]*(?: (?:m?V|ppm|%|°?C)(?![\w:=]))?)"

@@ -5,6 +5,7 @@ import contextlib
 import gzip
 import json
 import lzma
+import re
 import zipfile
 
 import numpy as np
@@ -166,6 +167,8 @@ NAMELESS = {
     "a time and a colon": rows("{t}: {a}, {b}, {c}"),
     "a time in brackets": rows("[{t:8.3f}] {a} {b} {c}"),
     "json rows, indented": json.dumps(FRAME.to_numpy().tolist(), indent=1),
+    "python's logging": re.sub(r"(:\d\d)\.", r"\1,", rows("2024-03-14 14:02:{t:06.3f} - INFO - {a},{b},{c}")),
+    "a stamp and a bar": rows("14:02:{t:06.3f}|{a},{b},{c}"),
     "angle brackets": rows("<{t},{a},{b},{c}>"),
     "numpy": rows("{t:.18e} {a:.18e} {b:.18e} {c:.18e}"),
 }
