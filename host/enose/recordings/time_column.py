@@ -107,7 +107,8 @@ def _outruns_sensors(sheet: Sheet, roles: list[Role], column: int) -> bool:
         other_kind = all(_is_whole(each) != whole for each in others)
         too_steep = round(step, 3) >= 10 * least_step
         paced = paced and _is_round(step) and (other_kind or too_steep)
-        if paced and other_kind and too_steep:
+        from_zero = from_zero and (not whole or values[0] % step <= step / 10)
+        if paced and other_kind and too_steep and not whole:
             return True
     if not whole:
         return bool((from_zero and paced) or (lasts and top > _MOST_VOLTS))

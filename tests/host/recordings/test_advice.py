@@ -49,6 +49,10 @@ CASES = {
         RAMP,
         {"--channels 1,2": {"channels": ["ch1", "ch2"]}, "--time-column 1": {"rate_hz": 0.3333}},
     ),
+    "a round ramp of counts beside volts": (
+        "".join(f"{61 + 100 * n},{a / 100}\n" for n, a in enumerate(NOISE)),
+        {"--channels 1,2": {"channels": ["ch1", "ch2"]}, "--time-column 1": {"rate_hz": 10}},
+    ),
     "a ramp from zero": (
         "".join(f"{3 * n},{a}\n" for n, a in enumerate(NOISE)),
         {"--channels 1,2": {"channels": ["ch1", "ch2"]}, "--time-column 1": {"rate_hz": 0.3333}},
