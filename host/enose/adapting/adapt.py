@@ -150,7 +150,7 @@ def _adapted(
         error_before=error_before,
     )
     untaught = [name for name, count in zip(model.classes, counts, strict=True) if not count]
-    notes = [f"No example of {listed(untaught)} was given, so that is named as before."] if untaught else []
+    notes = [f"No example of {listed(untaught)} was given, so that may still be wrong."] if untaught else []
     training = model.training.model_copy(
         update={
             "adaptations": (*model.training.adaptations, adaptation),

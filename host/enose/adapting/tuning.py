@@ -4,6 +4,8 @@
 NEW_OVER_OLD = 4
 # It is compared with this share of its class: those nearest to it in amount, or else in strength.
 ALIKE_SHARE = 0.5
+# A few examples can look evenly moved by luck, so each keeps at least half of what is its own.
+MOST_POOLED = 0.5
 ADAPTING_SHRINKAGE = 0.005
 # Columns worked back from a unit's points have their faint differences made up, so those must count for little.
 WORKED_BACK_SHRINKAGE = 0.1

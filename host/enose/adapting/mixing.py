@@ -1,0 +1,76 @@
+"""What an adapted model is fitted to: its training sample, and copies of that moved to the new examples."""
+
+import math
+
+import numpy as np
+
+from enose.adapting import tuning
+from enose.base.arrays import Flags, Floats, Ints
+from enose.model.memory import WindowMemory
+from enose.pipeline.integer import saturate
+from enose.pipeline.settings import Row, Unknown
+
+
+class Mixer:
+    """An example's shift is how far it is from the training examples most like it in strength.
+
+    `unevenness` is the most that a round's shifts vary, over what a class did in training. A change of gains gives 1.
+    """
+
+    def __init__(self, memory: WindowMemory, unknown: Unknown) -> None:
+        self._columns, self._labels = np.array(memory.trained.columns), np.array(memory.trained.labels)
+        self._exponents, self._by_shape = np.array(memory.trained.exponents), unknown.by_shape
+        self._rounds = memory.rounds
+        self._shifts = [
+            np.array([self._shift(*each) for each in zip(r.columns, r.labels, r.exponents, strict=True)])
+            for r in memory.rounds
+        ]
+        self.unevenness = self._unevenness(unknown.probes)
+
+    def mixed(self, without: Flags | None = None) -> tuple[Ints, Ints]:
+        """The latest round weighs as much as all the earlier ones. `without` leaves some of its examples out."""
+        rng, columns, labels = np.random.default_rng(0), [self._columns.astype(float)], [self._labels]
+        for age, (sample, shifts) in enumerate(reversed(list(zip(self._rounds, self._shifts, strict=True)))):
+            weight = tuning.NEW_OVER_OLD / (len(self._rounds) - 1 if age else 1)
+            kept = ~without if without is not None and not age else np.ones(len(shifts), bool)
+            shifted, steadied = np.array(sample.labels)[kept], self._steadied(shifts[kept])
+            for label in np.unique(shifted):
+                own, trained = steadied[shifted == label], self._columns[self._labels == label]
+                count = max(round(weight * len(self._labels) / (self._labels.max() + 1)), len(own))
+                rows = trained[np.resize(rng.permutation(len(trained)), count)]
+                columns.append(rows + own[np.arange(count) % len(own)] * self._scale(rows, trained))
+                labels.append(np.full(count, label))
+        return saturate(np.rint(np.vstack(columns)).astype(np.int64)), np.concatenate(labels)
+
+    def _steadied(self, shifts: Floats) -> Floats:
+        """Where the classes have moved alike, how one example differs from the rest is partly its own noise."""
+        common = shifts.mean(axis=0)
+        steadied: Floats = shifts - tuning.MOST_POOLED / self.unevenness * (shifts - common)
+        return steadied
+
+    def _unevenness(self, probes: Row) -> float:
+        columns = self._columns[:, probes]
+        means = {label: columns[self._labels == label].mean(axis=0) for label in np.unique(self._labels)}
+        offsets = columns - [means[label] for label in self._labels]
+        within = offsets.T @ offsets / len(offsets) + np.eye(len(probes))
+        between = [np.atleast_2d(np.cov(each[:, probes].T)) for each in self._shifts if len(each) > 1]
+        return max([1.0, *(float(np.trace(np.linalg.solve(within, each))) / len(probes) for each in between)])
+
+    def _shift(self, columns: tuple[int, ...], label: int, exponent: int) -> Floats:
+        trained, exponents = (each[self._labels == label] for each in (self._columns, self._exponents))
+        if exponent and exponents.all():
+            unlike = np.abs(exponents - exponent)
+        else:
+            unlike = np.abs(np.abs(trained).sum(axis=1) - np.abs(columns).sum())
+        alike = trained[unlike.argsort(kind="stable")[: math.ceil(tuning.ALIKE_SHARE * len(trained))]]
+        shift: Floats = (columns - alike.mean(axis=0)) / np.mean(self._scale(alike, trained))
+        return shift
+
+    def _scale(self, rows: Ints, trained: Ints) -> Floats | float:
+        """Columns that are no logarithms shift in proportion to their strength."""
+        if not self._by_shape:
+            return 1.0
+        scale: Floats = (np.abs(rows).sum(axis=1, keepdims=True) + 1) / (
+            np.abs(trained).sum(axis=1).mean() + 1
+        )
+        return scale
