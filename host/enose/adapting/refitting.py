@@ -61,7 +61,7 @@ def refit(
     learnt = learn_choice(problem, Choice(view, method))
     right = _left_out(mixer, memory.rounds[-1], len(classes), method)
     # The copies cannot show how widely a class now varies, but drift that is uneven is also unsteady.
-    widening = tuning.ADAPTED_WIDENING * math.sqrt(mixer.unevenness)
+    widening = tuning.ADAPTED_WIDENING * mixer.unevenness
     classifier = _widened(_counted(learnt.classifier, right), widening)
     return Refitted(classifier, learnt.booster_json, fit_space(view, labels, len(classes)), right)
 

@@ -35,7 +35,8 @@ def fit_space(view: View, labels: Ints, classes: int) -> Space:
         np.hstack([discriminants, others])[:, : min(wanted, tuning.MOST_SPACE_DIMENSIONS)] / spreads[:, None]
     )
     furthest = max(float(np.abs((means - centre) @ axes).max()), 1e-9)
-    axes *= min(tuning.MOST_STEPS_PER_DEVIATION, tuning.FURTHEST_CENTRE / furthest)
+    deviation = max(float((offsets @ axes).std()), 1e-9)
+    axes *= min(tuning.MOST_STEPS_PER_DEVIATION / deviation, tuning.FURTHEST_CENTRE / furthest)
     dimensions = axes.shape[1]
     strength, at_centre = _strength(view, inputs, centre)
     usual = np.quantile(((offsets @ axes) ** 2).sum(axis=1), tuning.REACH_QUANTILE)
@@ -48,7 +49,7 @@ def fit_space(view: View, labels: Ints, classes: int) -> Space:
 
 
 def _axes(offsets: Floats, means: Floats) -> tuple[Floats, Floats]:
-    """Those that tell the means apart, and the rest, widest first. A step is about a class's standard deviation."""
+    """Those that tell the means apart, and the rest, widest first."""
     covariance = offsets.T @ offsets / len(offsets)
     usual = max(float(np.trace(covariance)) / len(covariance), 1e-6)
     shrunk = covariance + tuning.SPACE_SHRINKAGE * usual * np.eye(len(covariance))

@@ -319,7 +319,7 @@ FEW_FOR_UNKNOWN, MANY_FOR_UNKNOWN = 250, 750
 # Drift moves a class in directions that training barely varied in, so those must not count for too much.
 SPACE_SHRINKAGE = 0.1
 # Nor must a column's own noise, which no other column explains: on other sensors it is several times as large.
-OWN_NOISE_GROWTH = 5
+OWN_NOISE_GROWTH = 3
 # Besides those that tell the classes apart, a point has dimensions up to this many, so that strangers stand out.
 FEW_DIMENSIONS, MOST_SPACE_DIMENSIONS = 8, 16
 # A coordinate is one byte. The classes take up the middle third of it, which leaves room to drift.
