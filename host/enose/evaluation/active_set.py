@@ -16,6 +16,7 @@ from enose.base.arrays import Floats
 # Corrections nearly always end within this many steps, unless they go round in a circle.
 _MOST_STEPS = 12
 _ROUNDING = 1e-9
+_IDLE, _FREE, _CAPPED = range(3)
 
 
 def with_offset(kernel: Floats) -> Floats:
@@ -39,24 +40,30 @@ def fit(kernel: Floats, signs: Floats, cost: float) -> Floats:
 def refit(kernel: Floats, signs: Floats, cost: float, near: Floats) -> Floats:
     """What `fit` gives, starting from the weights of a machine that is `near` it."""
     # How much weight each example has, or calls for.
-    sizes, caps, sets = near * signs, cost * signs, b""
+    sizes, edges, sets = near * signs, np.array([_ROUNDING, cost]), b""
     shortfalls = weights = near
+    on_margin = np.zeros(0, np.intp)
     for _ in range(_MOST_STEPS + 1):
-        capped = sizes >= cost
-        free = (sizes > _ROUNDING) ^ capped
-        free[0] = True
-        on_margin, before, sets = free.nonzero()[0], sets, free.tobytes() + capped.tobytes()
+        kinds = edges.searchsorted(sizes, "right")
+        kinds[0] = _FREE
+        before, sets = sets, kinds.tobytes()
         if sets == before:
-            if np.abs(shortfalls[on_margin]).max() > _ROUNDING:  # near copies leave no digits to solve with
+            misses = shortfalls.take(on_margin)
+            if misses.dot(misses) > _ROUNDING**2:  # near copies leave no digits to solve with
                 break
             return weights
         # Each free example's decision is its sign.
-        weights, rows = capped * caps, kernel.take(on_margin, axis=0)
-        wanted = signs[on_margin] - rows.dot(weights)
-        _, _, weights[on_margin], singular = dgesv(rows.take(on_margin, axis=1), wanted)
+        (on_margin,) = (kinds == _FREE).nonzero()
+        weights, rows, wanted = np.zeros(len(signs)), kernel.take(on_margin, axis=0), signs.take(on_margin)
+        if _CAPPED in sets:
+            weights = (kinds == _CAPPED) * cost * signs
+            wanted -= rows.dot(weights)
+        # The transpose is the same matrix, in the order that LAPACK can overwrite.
+        _, _, weights[on_margin], singular = dgesv(rows.take(on_margin, axis=1).T, wanted, True, True)
         if singular:
             break
         # Too small a margin calls for more weight, and too large a one for less.
         shortfalls = signs - kernel.dot(weights)
-        sizes = (weights + shortfalls) * signs
+        sizes = weights + shortfalls
+        sizes *= signs
     return fit(kernel, signs, cost)

@@ -81,17 +81,17 @@ class NaiveBayes:
 
     def __init__(self, features: Floats, labels: Ints, classes: int) -> None:
         self._features, self._labels, self._classes = features, labels, classes
+        self._kept: dict[bytes, Floats] = {}
 
     def chances(self, members: Ints, asked: Ints) -> Floats:
         """`chances[example, class]` for examples that are not members."""
-        rows = np.append(members, asked)
-        scores = self._scores(rows, np.append(self._labels[members], np.full(len(asked), -1)))[len(members) :]
+        scores = self._scores(members)[asked]
         odds = np.exp(scores - scores.max(axis=1, keepdims=True))
         return np.asarray(odds / odds.sum(axis=1, keepdims=True))
 
     def sort(self, members: Ints, new: int) -> tuple[int, Flags]:
         rows, labels = np.append(members, new), self._labels[members]
-        scores, points = self._scores(rows, np.append(labels, -1)), self._features[rows]
+        scores, points = self._scores(members)[rows], self._features[rows]
         category, peers = int(scores[-1].argmax()), []
         for trial in range(self._classes):
             tried = scores.copy()
@@ -99,9 +99,16 @@ class NaiveBayes:
             peers.append(tried[:-1].argmax(axis=1) == category)
         return category, np.array(peers)
 
-    def _scores(self, rows: Ints, labels: Ints) -> Floats:
-        points = self._features[rows]
-        return np.transpose([_log_joint(points, labels == k) for k in range(self._classes)])
+    def _scores(self, members: Ints) -> Floats:
+        """`scores[example, class]`, of every example."""
+        columns = []
+        for label in range(self._classes):
+            inside = np.zeros(len(self._labels), bool)
+            inside[members] = self._labels[members] == label
+            if (key := inside.tobytes()) not in self._kept:
+                self._kept[key] = _log_joint(self._features, inside)
+            columns.append(self._kept[key])
+        return np.transpose(columns)
 
 
 def _log_joint(points: Floats, inside: Flags) -> Floats:

@@ -80,18 +80,13 @@ def compare_venn(examples: Examples, options: EvaluateOptions, progress: Progres
     online = splits.online(labels, units, seed)
     lesson, notes = Lesson(examples.summary, labels, units, seed), list[str]()
 
-    def run(title: str, spells: list[Split]) -> tuple[list[Row], list[HeldOut]]:
-        six = run_jobs(
-            [partial(six_rows, lesson, kinds, each) for each in spells], options.jobs, title, progress
-        )
-        ours = list(
-            chain(*deployed_answers(examples.deploy, labels, classes, spells, options.jobs, progress, notes))
-        )
+    def rows_of(six: list[dict[str, Forecasts]], ours: list[list[HeldOut]]) -> list[Row]:
         found = {name: Forecasts.join([each[name] for each in six]) for name in six[0]}
-        found[DEPLOYED], named = Forecasts.of_answers(ours, classes), {**kinds, DEPLOYED: "score gap"}
-        return [
-            Row(name, named.get(name), each, measure(each, len(classes))) for name, each in found.items()
-        ], ours
+        found[DEPLOYED], named = (
+            Forecasts.of_answers(list(chain(*ours)), classes),
+            {**kinds, DEPLOYED: "score gap"},
+        )
+        return [Row(name, named.get(name), each, measure(each, len(classes))) for name, each in found.items()]
 
     if cheaper := [name for name, kind in kinds.items() if kind == "inductive"]:
         notes.append(
@@ -100,8 +95,13 @@ def compare_venn(examples: Examples, options: EvaluateOptions, progress: Progres
         )
     if not online:
         notes.append("There is no online run: it starts from three examples a class, which took every group.")
-    offline_rows, deployed = run("Venn machines, offline", offline)
-    online_rows = run("Venn machines, online", online)[0] if online else []
+    # Online spells grow, so they go first: the cores then end together, on folds of one size.
+    every, spells = [*online, *offline], len(online)
+    jobs = [partial(six_rows, lesson, kinds, each) for each in every]
+    six = run_jobs(jobs, options.jobs, "Venn machines", progress)
+    ours = deployed_answers(examples.deploy, labels, classes, every, options.jobs, progress, notes)
+    offline_rows, deployed = rows_of(six[spells:], ours[spells:]), list(chain(*ours[spells:]))
+    online_rows = rows_of(six[:spells], ours[:spells]) if online else []
     first = len(online[0].train) if online else len(labels)
     return VennComparison(runs, round(len(offline) / runs), offline_rows, online_rows, first, deployed, notes)
 

@@ -12,7 +12,7 @@ from enose.base.arrays import Flags, Floats, Ints
 from enose.training import tuning
 from enose.training.booster import Growing, Tree, parameters, staircase
 from enose.training.holdout.folds import Folds
-from enose.training.losses import loss, smallest_as_good, worth_leaving
+from enose.training.losses import loss, smallest_as_good, standard_error, worth_leaving
 from enose.training.problem import Problem
 from enose.training.search import Projected
 
@@ -127,8 +127,7 @@ class _Grower:
             if losses and too_large(rounds):
                 break
             losses[rounds] = self._held_out_losses(folds, rounds)
-            means = [float(each.mean()) for each in losses.values()]
-            if not plain and (_has_stalled(means) or _is_hopeless(means, self._problem.folds)):
+            if not plain and _is_in_vain(losses, self._problem.folds):
                 break
         every = list(losses.values())
         if not plain and not worth_leaving(every[:1], every, self._problem.folds):
@@ -146,14 +145,17 @@ class _Grower:
         return loss(margins, self._problem.labels)
 
 
-def _has_stalled(losses: list[float]) -> bool:
-    """Whether the last two doublings of the rounds gained nothing."""
-    return len(losses) > 3 and min(losses[-2:]) > min(losses[:-2]) - tuning.LEAST_SLACK
-
-
-def _is_hopeless(losses: list[float], folds: Folds) -> bool:
-    """Across groups or time, trees must win clearly. Those that have twice done worse than none will not."""
-    return not folds.shuffled and len(losses) > 2 and min(losses[1:]) > losses[0]
+def _is_in_vain(by_rounds: dict[int, Floats], folds: Folds) -> bool:
+    """Whether to stop doubling the rounds. Each doubling costs as much as all before it."""
+    *earlier, latest = by_rounds.values()
+    rounds, means = max(by_rounds), [float(each.mean()) for each in by_rounds.values()]
+    if rounds < tuning.FEWEST_ROUNDS_JUDGED:
+        # Across groups or time, trees must win clearly. Those that have twice done worse than none will not.
+        return not folds.shuffled and len(earlier) > 1 and min(means[1:]) > means[0]
+    behind = latest - min(earlier, key=np.mean)
+    overfits = bool(behind.mean() > standard_error(behind))
+    patience = 2 if rounds < tuning.MANY_ROUNDS else 1
+    return overfits or min(means[-patience:]) > min(means[:-patience]) - tuning.LEAST_SLACK
 
 
 def _bytes(trees: list[Tree]) -> int:

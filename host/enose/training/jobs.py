@@ -4,17 +4,18 @@ import gc
 import math
 import os
 import signal
+import sys
 import threading
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from functools import cache
+from functools import cache, lru_cache
 from typing import TypeVar
 
 from joblib import Parallel, cpu_count, delayed
 from joblib.externals.loky.backend.context import set_start_method
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from enose.base.errors import EnoseError
 from enose.base.forks import may_fork
@@ -86,8 +87,14 @@ def workers_for(jobs: int, each_s: float) -> int:
 @contextmanager
 def on_one_thread() -> Iterator[None]:
     """Sums then round alike on any number of cores, and these matrices are too small for threads to pay."""
-    with threadpool_limits(1):
+    with _thread_pools(len(sys.modules)).limit(limits=1):
         yield
+
+
+@lru_cache(maxsize=1)
+def _thread_pools(modules: int) -> ThreadpoolController:
+    """Finding them is slow, and there can be a new one only after an import."""
+    return ThreadpoolController()
 
 
 @cache

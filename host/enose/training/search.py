@@ -26,6 +26,8 @@ from enose.training.losses import (
 from enose.training.problem import Problem, View
 from enose.training.quantise import quantise
 
+_MOST_KEPT_WEIGHTS = 10_000
+
 
 @dataclass(frozen=True, eq=False)
 class Choice:
@@ -73,7 +75,7 @@ class Choice:
 class Result(NamedTuple):
     """Every example's loss, the last stage's accuracy, and `scores[stage][fold]`.
 
-    Those take memory, so only the blend's are kept: it is the usual choice, and the dearest to fit again.
+    Those are kept, for the choice that wins, only if they take little memory.
     """
 
     losses: Floats
@@ -240,8 +242,8 @@ def _validate(
             margins = held_out_margins(fits, columns, folds)
             losses = results[k].losses + weight * _tempered_loss(margins, labels)
             accuracy = float((margins.argmax(axis=1) == labels).mean())
-            kept = [*results[k].scores, fits] if methods[k] == BLEND else []
-            results[k] = Result(losses, accuracy, kept)
+            is_small = view.stage_columns[-1] * len(fits[0].biases) <= _MOST_KEPT_WEIGHTS
+            results[k] = Result(losses, accuracy, [*results[k].scores, fits] if is_small else [])
     return results
 
 

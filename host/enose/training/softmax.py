@@ -23,9 +23,10 @@ def fit_softmax(rows: Floats, labels: Ints, penalty: float) -> tuple[Floats, Flo
     design = np.vstack([rows.T, np.ones(count)])
     truths = labels * count + np.arange(count)
     penalties = np.append(np.full(rows.shape[1], penalty), 0)
-    scores = np.zeros((classes, count))
+    scores, gradient = np.zeros((classes, count)), np.zeros((classes - fixed, len(design)))
 
-    def mean_loss(flat: Floats) -> tuple[float, Floats]:
+    def mean_loss(flat: Floats) -> float:
+        """Also fills in the `gradient`, which SciPy asks for next."""
         free = flat.reshape(-1, len(design))
         np.matmul(free, design, out=scores[fixed:])
         behind = scores - scores.max(axis=0)
@@ -34,10 +35,16 @@ def fit_softmax(rows: Floats, labels: Ints, penalty: float) -> tuple[Floats, Flo
         loss = np.log(totals).sum() - behind.take(truths).sum() + np.vdot(pull, free) / 2
         errors /= totals
         errors.ravel()[truths] -= 1
-        gradient = errors[fixed:] @ design.T + pull
-        return loss / count, gradient.ravel() / count
+        np.add(errors[fixed:] @ design.T, pull, out=gradient)
+        return float(loss / count)
 
     fitted = np.zeros((classes, len(design)))
-    best = minimize(mean_loss, fitted[fixed:].ravel(), jac=True, method="L-BFGS-B", options=_STOPPING)
+    best = minimize(
+        mean_loss,
+        fitted[fixed:].ravel(),
+        jac=lambda _: gradient.ravel() / count,
+        method="L-BFGS-B",
+        options=_STOPPING,
+    )
     fitted[fixed:] = best.x.reshape(-1, len(design))
     return fitted[:, :-1].T, fitted[:, -1]

@@ -261,6 +261,8 @@ STAIR_LEAVES = (-7, -3.25, -1, 0.5, 1.625, 3, 4.625, 7)
 SEARCHED_TREES = {"max_depth": 5, "eta": 0.2, "max_bin": 16, "min_child_weight": 0.2}
 COLUMN_SHARE, FEWEST_COLUMNS = 0.05, 4
 SEARCHED_ROUNDS = (2, 4, 8, 16, 32, 64)
+# From the first of these, rounds stop when two doublings have gained nothing; from the second, when one has.
+FEWEST_ROUNDS_JUDGED, MANY_ROUNDS = 8, 32
 # The papers give no settings, so their recipes have ordinary ones. The steps are where memory is checked.
 PLAIN_TREES = {"max_depth": 4, "eta": 0.3, "max_bin": 64}
 PLAIN_ROUNDS = (1, 2, 3, 5, 8, 12, 18, 25, 35, 50, 70, 100)

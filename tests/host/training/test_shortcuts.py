@@ -20,6 +20,7 @@ from enose.training import boosting, fit_recordings, fit_table, jobs, search, tr
 from enose.training.clusters import cut
 from enose.training.distances import distances_apart
 from enose.training.holdout import validation
+from enose.training.holdout.folds import shuffled
 from enose.training.holdout.points import main_directions
 from enose.training.ridge import lines
 from enose.training.softmax import fit_softmax
@@ -78,11 +79,29 @@ def test_across_groups_hopeless_methods_and_trees_are_given_up_and_the_model_is_
     )
     short, short_rounds = fit_table(table), len(rounds)
     monkeypatch.setattr(search, "_blend_holds", lambda *_: False)
-    monkeypatch.setattr(boosting, "_is_hopeless", lambda *_: False)
+    monkeypatch.setattr(boosting, "_is_in_vain", lambda *_: False)
     whole = fit_table(table)
     assert short.image.data == whole.image.data
     assert len(short.training.trials) < len(whole.training.trials)
     assert short_rounds < len(rounds) - short_rounds
+
+
+@pytest.mark.parametrize(
+    ("means", "stops"),
+    [
+        ((5, 5, 5), False),
+        ((5, 5, 5, 5), True),
+        ((5, 4, 3, 3), False),
+        ((5, 4, 3, 4), True),
+        ((7, 6, 5, 4, 3, 2), False),
+        ((7, 6, 5, 4, 3, 3), True),
+    ],
+)
+def test_rounds_are_doubled_until_they_stall_or_overfit(means, stops):
+    rounds = (0, *tuning.SEARCHED_ROUNDS)
+    losses = {k: np.full(9, mean / 10) for k, mean in zip(rounds, means, strict=False)}
+    folds = shuffled(0, np.zeros(9, int), 3, np.arange(9))
+    assert boosting._is_in_vain(losses, folds) == stops
 
 
 def test_finalists_that_cannot_catch_up_are_given_up_and_the_same_one_wins(monkeypatch):
