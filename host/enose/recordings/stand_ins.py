@@ -14,6 +14,7 @@ from enose.recordings.recording import Recording
 # Fewer rows than these behave so by chance.
 _ROWS_A_CLASS, _ROWS_TO_COUNT, _ROWS_TO_RISE = 3, 10, 20
 _LARGEST_CODE = 100
+_MOST_MISCODED = 0.05
 
 
 def table_stand_ins(
@@ -57,9 +58,12 @@ def _holds_codes(recording: Recording, column: int) -> bool:
 
 
 def _constant_within(cells: Floats, groups: NDArray[np.intp]) -> bool:
-    usual = np.empty(groups.max() + 1)
-    usual[groups] = cells
-    return len(cells) >= _ROWS_A_CLASS * len(usual) and bool((usual[groups] == cells).all())
+    """A few rows may hold another group's value, as when a label was corrected and its code was not."""
+    count = groups.max() + 1
+    if len(cells) < _ROWS_A_CLASS * count or len(np.unique(cells[: _ROWS_A_CLASS * count])) > count:
+        return False
+    usual = pd.Series(cells).groupby(groups).transform("median").to_numpy()
+    return bool(np.isin(cells, usual).all() and np.mean(cells != usual) <= _MOST_MISCODED)
 
 
 def _counts(cells: Floats, same_file: NDArray[np.bool_], same_class: NDArray[np.bool_]) -> bool:

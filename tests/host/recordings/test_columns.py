@@ -21,6 +21,7 @@ NOISE = pd.DataFrame(np.random.default_rng(0).integers(300, 400, (60, 2)), colum
 LABELS = np.repeat(["clove", "lime", "mint"], 20)
 STAND_INS = {
     "a label's code": np.repeat([7.5, 2, 40], 20),
+    "a code with two rows relabelled": np.repeat([7.5, 2, 40], [22, 18, 20]),
     "a row counter": ROW + 500,
     "a cycle counter": ROW // 5,
     "a counter that restarts in each class": ROW % 20 // 2,
