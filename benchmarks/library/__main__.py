@@ -63,7 +63,7 @@ def measure(model: Model, feed: Feed, updatable: bool, flags: Sequence[str]) -> 
     with tempfile.TemporaryDirectory() as work:
         sources = build_library(model, Path(work, "nose"), updatable=updatable).folder / "src"
         shutil.copy(Path(__file__).with_name("calls.c"), sources)
-        program = compile_for_cortex(sources, "m0plus", "call", [*flags, *sorted(sources.glob("core/*.c"))])
+        program = compile_for_cortex(sources, "m0plus", "call", flags)
         chip = Cortex(program, "m0plus")
     stack_limit = RAM + RAM_BYTES - PAINTED_BYTES
     chip.cpu.mem_write(stack_limit, PAINT * PAINTED_BYTES)

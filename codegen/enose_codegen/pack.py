@@ -26,8 +26,14 @@ _HEADER, _OUTPUT = struct.Struct("<4BhH"), struct.Struct("<iH")
 class PackedForest:
     """The table, and the macros that fix its field widths when enose_trees.c is compiled."""
 
-    data: bytes
+    header: bytes
+    outputs: list[tuple[bytes, bytes]]  # each one's bias and count, and its rules
     c_defines: dict[str, int]
+
+    @property
+    def data(self) -> bytes:
+        """The whole table."""
+        return self.header + b"".join(opening + rules for opening, rules in self.outputs)
 
 
 def pack_forest(forest: Forest, shift: int, slots: Mapping[int, int]) -> PackedForest:
@@ -46,7 +52,7 @@ def pack_forests(forests: Sequence[tuple[Forest, int, Mapping[int, int]]]) -> li
 
 
 def _pack(sums: Sequence[Sum], outputs: int, layout: RuleLayout) -> PackedForest:
-    data = bytearray(_HEADER.pack(*astuple(layout), outputs))
+    packed = []
     for total in sums:
         rules = [rule for run in rule_runs(total, layout) for rule in run]
         if len(rules) > _MAX_RULES:
@@ -54,8 +60,9 @@ def _pack(sums: Sequence[Sum], outputs: int, layout: RuleLayout) -> PackedForest
                 f"one class needs {len(rules)} rules in one stage, and a device table holds {_MAX_RULES}. "
                 "Train fewer or shallower trees."
             )
-        data += _OUTPUT.pack(total.constant, len(rules)) + layout.encode(rules)
-    return PackedForest(bytes(data), {**layout.c_defines(), "ENOSE_TREES_OUTPUTS": outputs})
+        packed.append((_OUTPUT.pack(total.constant, len(rules)), layout.encode(rules)))
+    header = _HEADER.pack(*astuple(layout), outputs)
+    return PackedForest(header, packed, {**layout.c_defines(), "ENOSE_TREES_OUTPUTS": outputs})
 
 
 def table_bytes(outputs: int, rules: int, rule_bytes: int) -> int:

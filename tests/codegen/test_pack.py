@@ -23,7 +23,8 @@ int main(void) {
     while (fread(x, sizeof x, 1, stdin)) {
         int32_t scores[ENOSE_TREES_OUTPUTS] = {0};
         for (uint8_t stage = 0; stage < 3; stage++) {
-            enose_trees_add(table, stage, x, scores);
+            const uint8_t *first = enose_trees_find(table, (size_t)stage * ENOSE_TREES_OUTPUTS);
+            enose_trees_add(first, x, scores, ENOSE_TREES_OUTPUTS);
             for (int i = 0; i < ENOSE_TREES_OUTPUTS; i++) printf("%%ld ", (long)scores[i]);
         }
     }
@@ -67,8 +68,9 @@ def packed(request):
 
 def test_c_walker_gives_xgboost_scores_after_every_stage(packed, tmp_path):
     table, rows, expected = packed
+    defines = table.c_defines | {"ENOSE_UPDATABLE": 1}  # so the table is not narrowed
     files = {
-        "enose_model.h": "".join(f"#define {name} {value}\n" for name, value in table.c_defines.items()),
+        "enose_model.h": "".join(f"#define {name} {value}\n" for name, value in defines.items()),
         "main.c": C_MAIN % (",".join(map(str, table.data)), rows.shape[1]),
     }
     for name, text in files.items():

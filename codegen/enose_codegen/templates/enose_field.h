@@ -8,7 +8,12 @@
 #define ENOSE_FIELD_HIGH(record, at, bits) \
     (ENOSE_FIELD_BYTE(uint32_t, record, at, bits, 2) | ENOSE_FIELD_BYTE(uint32_t, record, at, bits, 3))
 #define ENOSE_FIELD_MASK(bits) ((bits) ? UINT32_C(0xffffffff) >> (32 - (bits)) % 32 : 0u)
+/* So too for one that starts high in the first of three bytes, if the other two are shifted up to meet it. */
+#define ENOSE_FIELD_IS_HIGH(at, bits) (sizeof(unsigned) == 2 && (bits) <= 16 && (at) % 8 >= 4 && (at) % 8 + (bits) > 16)
+#define ENOSE_FIELD_RAISED(record, at) \
+    (ENOSE_FIELD_LOW((record) + 1, at, 16) << (8 - (at) % 8) | (uint8_t)(ENOSE_FLASH_BYTE((record) + (at) / 8) >> (at) % 8))
 #define ENOSE_FIELD(record, at, bits) \
-    ((at) % 8 + (bits) <= 16 \
+    (ENOSE_FIELD_IS_HIGH(at, bits) ? (uint32_t)(ENOSE_FIELD_RAISED(record, at) & (unsigned)ENOSE_FIELD_MASK(bits)) \
+     : (at) % 8 + (bits) <= 16 \
          ? (uint32_t)(ENOSE_FIELD_LOW(record, at, bits) >> (at) % 8 & (unsigned)(ENOSE_FIELD_MASK(bits) & 0xffffu)) \
          : (ENOSE_FIELD_LOW(record, at, bits) | ENOSE_FIELD_HIGH(record, at, bits)) >> (at) % 8 & ENOSE_FIELD_MASK(bits))

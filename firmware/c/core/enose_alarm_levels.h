@@ -15,11 +15,11 @@ typedef struct {
 } enose_level_alarm_t;
 
 /* For a named gas. One that has no amount always is. `alarm` is whether that stands. */
-bool enose_alarm_levels_is_over(const enose_answer_t *named, bool alarm);
+ENOSE_API bool enose_alarm_levels_is_over(const enose_answer_t *named, bool alarm);
 
 /* For each reading in gas. `known` is whether it has a label other than `unknown`. */
-void enose_alarm_levels_read(enose_level_alarm_t *alarm, const enose_answer_t *naming, bool known, int32_t excess,
-                             bool steady);
+ENOSE_API void enose_alarm_levels_read(enose_level_alarm_t *alarm, const enose_answer_t *naming, bool known,
+                                       int32_t excess, bool steady);
 
 #endif
 

@@ -20,40 +20,38 @@ static const uint8_t *quantity_at(const uint8_t *section, uint8_t k)
     return section + ENOSE_AMOUNTS_QUANTITIES_AT + (size_t)k * ENOSE_SIZEOF_QUANTITY;
 }
 
-static ENOSE_ONE_COPY void set_exponents(int16_t *exponents, const int32_t *sums, uint8_t count)
+ENOSE_ONE_COPY int16_t enose_amounts_exponent(const enose_sections_t *sections, int16_t *x, uint8_t stage, uint8_t k)
 {
-    for (; count; count--) {
-        *exponents++ = enose_saturate(*sums++);
-    }
-}
+    const uint8_t *map = enose_linear_map_after(ENOSE_SECTION(sections, amount_maps), stage);
+    int32_t sum;
 
-void enose_amounts_estimate(const enose_scorer_t *scorer, uint8_t stage)
-{
-    const uint8_t *maps = ENOSE_SECTION(scorer->sections, amount_maps);
-    int16_t *exponents = enose_amounts_exponents(scorer);
-    int32_t sums[ENOSE_QUANTITIES];
-
-    if (!maps) {
-        return;
+    enose_linear_map_apply(map, x, &sum, k);
+    const int16_t estimate = enose_saturate(sum);
+    if (k >= enose_amounts_count_of(ENOSE_SECTION(sections, amounts))) {
+        return estimate; /* a sturdy one has no trees */
     }
-    const uint8_t count = enose_linear_map_apply(enose_linear_map_after(maps, stage), scorer->x, INT16_MAX, sums);
-    set_exponents(exponents, sums, count); /* the trees read these too */
-    enose_trees_add(ENOSE_SECTION(scorer->sections, amount_trees), 0, scorer->x, sums);
-    set_exponents(exponents, sums, count);
+    const uint8_t last_stage = (uint8_t)(enose_stages_count_of(ENOSE_SECTION(sections, stages)) - 1);
+    x[enose_scorer_features_at(sections, last_stage) + k] = estimate;
+    sum = estimate;
+    enose_trees_add(enose_trees_find(ENOSE_SECTION(sections, amount_trees), k), x, &sum, 1);
+    return enose_saturate(sum);
 }
 
 /* Chooses between a quantity's two exponents, and sets how far its range reaches. */
-static int16_t choose(const uint8_t *section, const int16_t *exponents, const enose_leeway_t *leeway, uint8_t k,
-                      int32_t *spread)
+static int16_t choose(const enose_scorer_t *scorer, const enose_leeway_t *leeway, uint8_t k, int32_t *spread)
 {
+    const uint8_t *section = ENOSE_SECTION(scorer->sections, amounts);
     const uint8_t count = enose_amounts_count_of(section), first_sturdy = enose_amounts_first_sturdy_of(section);
     const uint8_t sturdy_k = (uint8_t)(first_sturdy + k);
+    const int16_t fine = enose_amounts_exponent(scorer->sections, scorer->x, leeway->stage, k);
+    const int16_t sturdy =
+        first_sturdy ? enose_amounts_exponent(scorer->sections, scorer->x, leeway->stage, sturdy_k) : fine;
     const size_t stage_at = (size_t)leeway->stage * (uint8_t)(first_sturdy + count);
     const uint8_t *spreads = section + ENOSE_AMOUNTS_SPREADS_AT(count) + stage_at * sizeof(int16_t);
     const uint16_t moving = (uint16_t)(leeway->pace * enose_amounts_pace_spread_of(section));
     const uint16_t trained = enose_flash_word(spreads, k), tolerance = enose_flash_word(spreads, sturdy_k);
-    const int16_t fine = exponents[k], sturdy = exponents[sturdy_k];
-    const uint16_t gap = (uint16_t)(fine > sturdy ? (uint16_t)fine - (uint16_t)sturdy : (uint16_t)sturdy - (uint16_t)fine);
+    const uint16_t gap =
+        (uint16_t)(fine > sturdy ? (unsigned)fine - (unsigned)sturdy : (unsigned)sturdy - (unsigned)fine);
     uint16_t drifted = 0;
 
     if (leeway->correction) { /* the example had its own error, and sensors that have moved far have moved unevenly */
@@ -66,7 +64,7 @@ static int16_t choose(const uint8_t *section, const int16_t *exponents, const en
 }
 
 /* A range is open at an end where the estimate lies beyond the trained levels, and at both if it is `stale`. */
-static void open_range(const uint8_t *quantity, int16_t own, bool stale, enose_amount_t *amount)
+static void open_range(const uint8_t *quantity, int16_t own, bool stale, enose_range_t *amount)
 {
     if (stale || own < enose_quantity_least_of(quantity)) {
         amount->low = 0;
@@ -76,7 +74,7 @@ static void open_range(const uint8_t *quantity, int16_t own, bool stale, enose_a
     }
 }
 
-static void set_range(int32_t exponent, int32_t spread, enose_amount_t *amount)
+static void set_range(int32_t exponent, int32_t spread, enose_range_t *amount)
 {
     amount->value = enose_power(exponent);
     amount->low = enose_power(exponent - spread);
@@ -91,11 +89,12 @@ void enose_amounts_give(const enose_scorer_t *scorer, const enose_leeway_t *leew
         const uint8_t *quantity = quantity_at(section, k);
 
         if (enose_quantity_label_of(quantity) == answer->best) {
-            enose_amount_t *amount = &answer->amounts[ENOSE_GASES > 1 ? answer->gases : 0];
+            const uint8_t place = ENOSE_GASES > 1 ? answer->gases : 0;
+            enose_range_t *amount = &answer->amounts[place];
             int32_t spread;
-            const int16_t own = choose(section, enose_amounts_exponents(scorer), leeway, k, &spread);
+            const int16_t own = choose(scorer, leeway, k, &spread);
 
-            amount->gas = enose_quantity_gas_of(quantity);
+            answer->gas[place] = enose_quantity_gas_of(quantity);
             set_range((int32_t)own + leeway->correction, spread, amount);
             open_range(quantity, own, answer->stale, amount);
             answer->gases++;

@@ -12,25 +12,20 @@
 /* What widens a range. */
 typedef struct {
     int16_t correction; /* the unit's for the class, or 0 */
-    uint8_t stage;      /* that was estimated */
+    uint8_t stage;      /* that gave the answer */
     uint8_t pace;       /* at which a reading's levels are moving */
     bool taught;        /* the name came from a taught example */
 } enose_leeway_t;
 
-/* Of each quantity, then any sturdy ones. They are the last slots of the trees' input. */
-static inline int16_t *enose_amounts_exponents(const enose_scorer_t *scorer)
-{
-    return enose_scorer_features(scorer, scorer->stages);
-}
-
-/* Works those out from the scorer's columns, unless its window gives no amounts. */
-void enose_amounts_estimate(const enose_scorer_t *scorer, uint8_t stage);
+/* Exponent `k`, of each quantity's and then any sturdy ones, from the columns in `x`. Its trees read those and its own
+ * linear estimate, which takes the place of one of the last stage's projections. */
+ENOSE_API int16_t enose_amounts_exponent(const enose_sections_t *sections, int16_t *x, uint8_t stage, uint8_t k);
 
 /* Gives a known answer, which has none yet, the amounts of its class. */
-void enose_amounts_give(const enose_scorer_t *scorer, const enose_leeway_t *leeway, enose_answer_t *answer);
+ENOSE_API void enose_amounts_give(const enose_scorer_t *scorer, const enose_leeway_t *leeway, enose_answer_t *answer);
 
 /* Which exponent a lesson corrects: the sturdy one of the gas after which the class is named, or -1. */
-int16_t enose_amounts_own_exponent(const enose_sections_t *sections, uint8_t label);
+ENOSE_API int16_t enose_amounts_own_exponent(const enose_sections_t *sections, uint8_t label);
 
 #endif
 

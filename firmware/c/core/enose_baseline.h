@@ -14,13 +14,14 @@ typedef struct {
 } enose_baseline_t;
 
 /* An average's shift for a row. `rows` counts the healthy rows so far, this one included. */
-uint8_t enose_baseline_span(uint8_t shift, uint16_t rows);
+ENOSE_API uint8_t enose_baseline_span(uint8_t shift, uint16_t rows);
 
-void enose_baseline_average(enose_baseline_t *baseline, int16_t signal, uint8_t fast_shift, uint8_t slow_shift);
-void enose_baseline_follow(enose_baseline_t *baseline);
+ENOSE_API void enose_baseline_average(enose_baseline_t *baseline, int16_t signal, uint8_t fast_shift,
+                                      uint8_t slow_shift);
+ENOSE_API void enose_baseline_follow(enose_baseline_t *baseline);
 
 /* How far the fast average is above `signal`. */
-int32_t enose_baseline_above(const enose_baseline_t *baseline, int16_t signal);
+ENOSE_API int32_t enose_baseline_above(const enose_baseline_t *baseline, int16_t signal);
 
 /* An average in units of signal. */
 static inline int16_t enose_baseline_whole(const int32_t *average)

@@ -17,7 +17,7 @@ static inline const enose_binding_t *enose_binding_settings(void)
 }
 
 /* A channel's enose_wire_t in flash. */
-const uint8_t *enose_binding_wire(uint8_t channel);
+ENOSE_API const uint8_t *enose_binding_wire(uint8_t channel);
 
 static inline uint8_t enose_binding_input(const uint8_t *wire)
 {

@@ -5,7 +5,6 @@
 
 #if ENOSE_WITH_SLIDING
 
-#define AIR_ONE ((int32_t)1 << ENOSE_AIR_BITS)
 #define WEATHER_BITS 8
 /* Within its limits of speed, the clean air closes a 64th of the gap at each reading. */
 #define FOLLOW_ONE ((1 << ENOSE_AIR_BITS) / 64)
@@ -15,13 +14,13 @@
 #define LASTING_SHIFT 10
 /* Weather turns back before it has taken a quarter off the resistance, so a common move that goes on is a leak. What has
  * been followed is forgotten at an eighth of the ageing rate, which is under 2 % a day. */
-#define MOST_FOLLOWED (1792 * AIR_ONE)
+#define MOST_FOLLOWED (1792 * ENOSE_AIR_ONE)
 #define FORGETTING_SHIFT 3
 
-ENOSE_APART void enose_clean_air_zero(enose_clean_air_t *air, const enose_glance_t *glance)
+ENOSE_APART ENOSE_THUMB_APART void enose_clean_air_zero(enose_clean_air_t *air, const enose_glance_t *glance)
 {
     for (uint8_t c = 0; c < ENOSE_CHANNELS; c++) {
-        air->levels[c] = glance->levels[c] * AIR_ONE;
+        air->levels[c] = glance->levels[c] * ENOSE_AIR_ONE;
     }
     air->standing = ENOSE_AIR_CONFIRMED;
     air->vouched = 0;
@@ -122,9 +121,11 @@ static bool is_another_day(const enose_glance_t *glance, bool gas)
     int32_t distance = 0;
 
     const uint8_t *days = enose_model + ENOSE_PLACE_OF_DAYS_MAP;
-    const uint8_t count = enose_linear_map_apply(days, glance->responses, MOST_DEVIATION, deviations);
+    const uint8_t count = enose_linear_map_apply(days, glance->responses, deviations, ENOSE_ALL_OUTPUTS);
     for (uint8_t k = 0; k < count; k++) {
-        enose_add_product(&distance, (int16_t)deviations[k], (int16_t)deviations[k], 0);
+        const int16_t deviation = enose_clamp(deviations[k], MOST_DEVIATION);
+
+        enose_add_product(&distance, deviation, deviation, 0);
     }
     return distance < (gas ? limit >> 1 : limit);
 }

@@ -9,6 +9,7 @@
 #if ENOSE_WITH_SLIDING
 
 #define ENOSE_AIR_BITS 12
+#define ENOSE_AIR_ONE ((int32_t)1 << ENOSE_AIR_BITS)
 
 enum {
     ENOSE_AIR_CONFIRMED,
@@ -27,7 +28,7 @@ typedef struct {
     bool gas;
 } enose_clean_air_t;
 
-void enose_clean_air_zero(enose_clean_air_t *air, const enose_glance_t *glance);
+ENOSE_API void enose_clean_air_zero(enose_clean_air_t *air, const enose_glance_t *glance);
 
 /* An onset was named. A weak gas's level may look like weather, but the way that it came does not. */
 static inline void enose_clean_air_vouch(enose_clean_air_t *air)
@@ -36,11 +37,11 @@ static inline void enose_clean_air_vouch(enose_clean_air_t *air)
 }
 
 /* Takes one reading's levels, and fills in its responses and its excess. */
-void enose_clean_air_observe(enose_clean_air_t *air, enose_glance_t *glance);
+ENOSE_API void enose_clean_air_observe(enose_clean_air_t *air, enose_glance_t *glance);
 
 #if ENOSE_WITH_WEATHER
 /* The same, with so much weather allowed, but the clean air stays as it is. Returns whether the levels are near it. */
-bool enose_clean_air_look(const enose_clean_air_t *air, enose_glance_t *glance, int16_t weather_limit);
+ENOSE_API bool enose_clean_air_look(const enose_clean_air_t *air, enose_glance_t *glance, int16_t weather_limit);
 #endif
 
 #endif

@@ -2,7 +2,7 @@
 
 #include "enose_flash.h"
 
-ENOSE_ONE_COPY uint32_t enose_crc_add(uint32_t crc, uint8_t byte)
+ENOSE_ONE_COPY ENOSE_THUMB_APART uint32_t enose_crc_add(uint32_t crc, uint8_t byte)
 {
     crc ^= byte;
     for (uint8_t bit = 0; bit < 8; bit++) {

@@ -7,35 +7,38 @@
 
 #if ENOSE_WITH_SPACE
 
-/* Of a point to one class. */
+/* Of a point to its nearest class. The caller gives the first two. */
 typedef struct {
-    int32_t distance; /* squared, to the nearest of its centre, its moved centre and its examples */
+    const int8_t *point;
+    uint8_t asked; /* another class, whose distance is wanted too */
     uint8_t label;
     bool taught;  /* the class has an example */
     bool reached; /* the point is near enough to one of those to be named */
+    int32_t distance, from_asked; /* squared, to the nearest of a centre, a moved centre and the examples */
 } enose_likeness_t;
 
-uint8_t enose_examples_dimensions(const enose_sections_t *sections);
+ENOSE_API uint8_t enose_examples_dimensions(const enose_sections_t *sections);
 
 /* Fills `point`, with zeros beyond this space's dimensions. False if the strength is outside what can be named. */
-bool enose_examples_locate(const enose_sections_t *sections, const int16_t *columns, int8_t *point);
+ENOSE_API bool enose_examples_locate(const enose_sections_t *sections, const int16_t *columns, int8_t *point);
 
-/* Finds the nearest class by `count` examples, which is the first on a tie. Returns the distance to class `label`. */
-int32_t enose_examples_nearest(const enose_sections_t *sections, const enose_example_t *examples, uint8_t count,
-                               const int8_t *point, uint8_t label, enose_likeness_t *nearest);
+/* Finds the nearest class by `count` examples, which is the first on a tie. */
+ENOSE_API void enose_examples_nearest(const enose_sections_t *sections, const enose_example_t *examples, uint8_t count,
+                                      enose_likeness_t *nearest);
 
 /* Whether the unit has examples of a class, and a disputed one among them. */
 typedef enum { ENOSE_HELD_NONE, ENOSE_HELD_SOME, ENOSE_HELD_DISPUTED } enose_held_t;
-enose_held_t enose_examples_held(const enose_unit_t *unit, uint8_t label);
+ENOSE_API enose_held_t enose_examples_held(const enose_unit_t *unit, uint8_t label);
 
 /* Of an example that is not among the unit's. */
-bool enose_examples_dispute(const enose_sections_t *sections, const enose_unit_t *unit, const enose_example_t *example);
+ENOSE_API bool enose_examples_dispute(const enose_sections_t *sections, const enose_unit_t *unit,
+                                      const enose_example_t *example);
 
 /* Whether an example that is not disputed has overruled a name. */
-bool enose_examples_overrule(const enose_unit_t *unit);
+ENOSE_API bool enose_examples_overrule(const enose_unit_t *unit);
 
 /* In a full store, the oldest example of the class that has the most gives way. A new one counts for its class. */
-void enose_examples_make_room(enose_unit_t *unit, uint8_t label);
+ENOSE_API void enose_examples_make_room(enose_unit_t *unit, uint8_t label);
 
 #endif
 

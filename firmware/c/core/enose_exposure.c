@@ -1,12 +1,10 @@
 #include "enose_exposure.h"
 
-#include <string.h>
-
 #include "enose_onset.h"
 
 #if ENOSE_WITH_EXPOSURE
 
-const uint8_t *enose_exposure_channel(uint8_t c)
+ENOSE_THUMB_APART const uint8_t *enose_exposure_channel(uint8_t c)
 {
     return enose_model + ENOSE_PLACE_OF_EXPOSURE + ENOSE_EXPOSURE_CHANNELS_AT + (size_t)c * ENOSE_SIZEOF_CHANNEL;
 }
@@ -19,9 +17,11 @@ ENOSE_ONE_COPY void enose_exposure_interrupt(enose_exposure_t *exposure)
     exposure->armed = exposure->triggered = 0;
 }
 
-/* Moves the averages on, and marks the channels that are calm. */
-static void observe(enose_exposure_t *exposure, const enose_frame_t *frame, enose_votes_t *votes, bool *calm)
+/* Moves the averages on. Returns how far they are from clean air, summed over the channels. */
+static int32_t observe(enose_exposure_t *exposure, const enose_frame_t *frame)
 {
+    int32_t distance = 0;
+
     if (exposure->settled < UINT16_MAX) {
         exposure->settled++;
     }
@@ -32,22 +32,22 @@ static void observe(enose_exposure_t *exposure, const enose_frame_t *frame, enos
     const uint8_t slow_shift = enose_baseline_span(enose_exposure_settings()->slow_shift, exposure->settled);
     for (uint8_t c = 0; c < ENOSE_CHANNELS; c++) {
         enose_baseline_t *baseline = &exposure->baselines[c];
-        const uint8_t *channel = enose_exposure_channel(c);
         enose_baseline_average(baseline, frame->signal[c], fast_shift, slow_shift);
-        calm[c] = enose_onset_vote(votes, channel, baseline, exposure->state == ENOSE_STATE_RECOVERING);
+        distance += enose_abs(enose_baseline_above(baseline, baseline->air));
     }
-    if (votes->distance > exposure->peak) {
-        exposure->peak = votes->distance;
+    if (distance > exposure->peak) {
+        exposure->peak = distance;
     }
+    return distance;
 }
 
-static void start(enose_exposure_t *exposure, enose_heads_t *heads)
+ENOSE_THUMB_APART void enose_exposure_open(enose_exposure_t *exposure, enose_heads_t *heads)
 {
     const enose_exposure_settings_t *settings = enose_exposure_settings();
     const bool from_clean_air = exposure->state == ENOSE_STATE_READY;
 
     enose_heads_start(heads);
-    memset(exposure->features, 0, sizeof exposure->features);
+    enose_clear(exposure->features, sizeof exposure->features);
     for (uint8_t c = 0; c < ENOSE_CHANNELS; c++) {
         enose_baseline_t *baseline = &exposure->baselines[c];
         const uint8_t *channel = enose_exposure_channel(c);
@@ -94,21 +94,27 @@ static void add_row(enose_exposure_t *exposure, const enose_frame_t *frame, enos
     }
 }
 
-/* A sensor that always responded in training is stuck if it holds one code while the others respond. */
-static bool has_stuck_channel(const enose_exposure_t *exposure, enose_health_t *health)
+static bool has_array_moved(const enose_exposure_t *exposure)
 {
-    const enose_exposure_settings_t *settings = enose_exposure_settings();
     int32_t move = 0;
 
     for (uint8_t c = 0; c < ENOSE_CHANNELS; c++) {
         const enose_baseline_t *baseline = &exposure->baselines[c];
         move += enose_abs(enose_baseline_above(baseline, baseline->level));
     }
-    for (uint8_t c = 0; c < ENOSE_CHANNELS && move >= settings->least_move; c++) {
-        const uint8_t *channel = enose_exposure_channel(c);
-        const int32_t rows = (int32_t)exposure->since + settings->settle_rows;
+    return move >= enose_exposure_settings()->least_move;
+}
 
-        if (enose_channel_lively_of(channel) && enose_health_is_frozen(health, c, rows)) {
+/* A sensor that always responded in training is stuck if it holds one code while the others respond. */
+static bool has_stuck_channel(const enose_exposure_t *exposure, enose_health_t *health)
+{
+    const int32_t rows = (int32_t)exposure->since + enose_exposure_settings()->settle_rows;
+
+    for (uint8_t c = 0; c < ENOSE_CHANNELS; c++) {
+        const bool is_lively = enose_channel_lively_of(enose_exposure_channel(c));
+
+        if (is_lively && health->repeats[c].held >= rows && has_array_moved(exposure)) {
+            enose_health_condemn(health, c);
             return true;
         }
     }
@@ -132,7 +138,7 @@ static enose_progress_t measure(enose_exposure_t *exposure, const enose_frame_t 
 }
 
 /* Between windows: settle, wait for the last gas to stop rising, and notice when it has cleared. */
-static void rest(enose_exposure_t *exposure, const enose_votes_t *votes, const bool *calm)
+static void rest(enose_exposure_t *exposure, const enose_votes_t *votes, const bool *calm, int32_t distance)
 {
     const enose_exposure_settings_t *settings = enose_exposure_settings();
     const bool quiet = settings->votes == 0 || votes->stirring < settings->votes;
@@ -149,7 +155,7 @@ static void rest(enose_exposure_t *exposure, const enose_votes_t *votes, const b
     if (!quiet || exposure->state == ENOSE_STATE_WARMING) {
         return;
     }
-    if (4 * votes->distance <= exposure->peak || exposure->since >= (enose_since_t)settings->recover_rows) {
+    if (4 * distance <= exposure->peak || exposure->since >= (enose_since_t)settings->recover_rows) {
         exposure->state = ENOSE_STATE_READY;
     }
     if (exposure->state == ENOSE_STATE_READY || exposure->since >= (enose_since_t)settings->rest_rows) {
@@ -157,28 +163,39 @@ static void rest(enose_exposure_t *exposure, const enose_votes_t *votes, const b
     }
 }
 
-ENOSE_APART enose_progress_t enose_exposure_step(enose_exposure_t *exposure, const enose_frame_t *frame,
-                                                 enose_health_t *health, enose_heads_t *heads)
+static enose_progress_t watch(enose_exposure_t *exposure, bool triggered, int32_t distance)
+{
+    const bool recovering = exposure->state == ENOSE_STATE_RECOVERING;
+    enose_votes_t votes = {0, 0};
+    bool calm[ENOSE_CHANNELS];
+
+    for (uint8_t c = 0; c < ENOSE_CHANNELS; c++) {
+        calm[c] = enose_onset_vote(&votes, enose_exposure_channel(c), &exposure->baselines[c], recovering);
+    }
+    const bool is_onset = triggered || (exposure->armed && votes.over >= enose_exposure_settings()->votes);
+    if (is_onset && exposure->state != ENOSE_STATE_WARMING) {
+        return ENOSE_WINDOW_OPENED;
+    }
+    rest(exposure, &votes, calm, distance);
+    return ENOSE_WINDOW_IDLE;
+}
+
+ENOSE_APART ENOSE_THUMB_APART enose_progress_t enose_exposure_step(enose_exposure_t *exposure,
+                                                                   const enose_frame_t *frame, enose_health_t *health,
+                                                                   enose_heads_t *heads)
 {
     const enose_exposure_settings_t *settings = enose_exposure_settings();
     const bool triggered = exposure->triggered;
-    enose_votes_t votes = {0, 0, 0};
-    bool calm[ENOSE_CHANNELS];
+    const int32_t distance = observe(exposure, frame);
 
     exposure->triggered = 0;
-    observe(exposure, frame, &votes, calm);
     /* A window runs its full length even after an early answer, so that the trees never move an onset. */
     if (exposure->since <= settings->rows) {
         const bool wanted = ENOSE_WITH_SPACE || exposure->state == ENOSE_STATE_MEASURING; /* a lesson needs it all */
 
         return wanted ? measure(exposure, frame, health, heads) : ENOSE_WINDOW_IDLE;
     }
-    if (exposure->state != ENOSE_STATE_WARMING && (triggered || (exposure->armed && votes.over >= settings->votes))) {
-        start(exposure, heads);
-        return ENOSE_WINDOW_OPENED;
-    }
-    rest(exposure, &votes, calm);
-    return ENOSE_WINDOW_IDLE;
+    return watch(exposure, triggered, distance);
 }
 
 #endif

@@ -46,10 +46,13 @@ static inline const enose_exposure_settings_t *enose_exposure_settings(void)
 }
 
 /* A channel's enose_channel_t in flash. */
-const uint8_t *enose_exposure_channel(uint8_t c);
+ENOSE_API const uint8_t *enose_exposure_channel(uint8_t c);
 
 /* To start with, and for a row at fault: drops the window and the averages. */
-void enose_exposure_interrupt(enose_exposure_t *exposure);
+ENOSE_API void enose_exposure_interrupt(enose_exposure_t *exposure);
+
+/* After ENOSE_WINDOW_OPENED, once the last window's columns are no longer needed. */
+ENOSE_API void enose_exposure_open(enose_exposure_t *exposure, enose_heads_t *heads);
 
 /* After ENOSE_WINDOW_STAGE, if the heads answered: they finish no more stages. */
 static inline void enose_exposure_answered(enose_exposure_t *exposure)
@@ -68,8 +71,8 @@ static inline bool enose_exposure_is_whole(const enose_exposure_t *exposure)
     return exposure->since == enose_exposure_settings()->rows;
 }
 
-enose_progress_t enose_exposure_step(enose_exposure_t *exposure, const enose_frame_t *frame, enose_health_t *health,
-                                     enose_heads_t *heads);
+ENOSE_API enose_progress_t enose_exposure_step(enose_exposure_t *exposure, const enose_frame_t *frame,
+                                               enose_health_t *health, enose_heads_t *heads);
 
 #endif
 

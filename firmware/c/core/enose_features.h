@@ -15,14 +15,15 @@ typedef struct {
 #endif
 } enose_features_t;
 
-int16_t enose_features_response(const enose_exposure_settings_t *settings, const uint8_t *channel, int16_t baseline,
-                                int16_t signal);
+ENOSE_API int16_t enose_features_response(const enose_exposure_settings_t *settings, const uint8_t *channel,
+                                          int16_t baseline, int16_t signal);
 
 #if ENOSE_WITH_SUMMARY
-void enose_features_summarise(enose_features_t *features, int16_t response);
+ENOSE_API void enose_features_summarise(enose_features_t *features, int16_t response);
 #endif
 
 /* At the end of a step, `since` rows after the onset. */
-void enose_features_give(enose_features_t *features, enose_heads_t *heads, uint16_t since, uint16_t rows_in_step);
+ENOSE_API void enose_features_give(enose_features_t *features, enose_heads_t *heads, uint16_t since,
+                                   uint16_t rows_in_step);
 
 #endif

@@ -2,21 +2,18 @@
 
 #include "enose_venn.h"
 
-void enose_heads_open(enose_heads_t *heads, uint8_t window, int32_t *sums, int16_t *x)
+ENOSE_ONE_COPY void enose_heads_open(enose_heads_t *heads, uint8_t window, int32_t *sums, int16_t *x)
 {
     heads->scorer.sections = &enose_sections[window];
     heads->scorer.sums = sums;
     heads->scorer.x = x;
     heads->scorer.stages = enose_stages_count_of(ENOSE_SECTION(heads->scorer.sections, stages));
-#if ENOSE_WITH_LOGARITHMS
-    heads->knee = enose_knee(ENOSE_LOGARITHMS_KNEE);
-#endif
 }
 
 void enose_heads_take_plain(enose_heads_t *heads, int16_t column)
 {
 #if ENOSE_WITH_LOGARITHMS
-    column = enose_logarithm_of_column(column, heads->knee);
+    column = enose_logarithm_of_column(column, ENOSE_LOGARITHMS_KNEE, ENOSE_LOG_OF_KNEE);
 #endif
     enose_heads_take(heads, column);
 }
@@ -30,7 +27,9 @@ static void name_as_taught(const enose_heads_t *heads, const enose_unit_t *unit,
     enose_likeness_t nearest;
     const bool within = enose_examples_locate(sections, heads->scorer.x, point);
 
-    enose_examples_nearest(sections, unit->examples, unit->example_count, point, answer->best, &nearest);
+    nearest.point = point;
+    nearest.asked = answer->best;
+    enose_examples_nearest(sections, unit->examples, unit->example_count, &nearest);
     if (nearest.taught && !(answer->known && answer->best == nearest.label)) {
         answer->best = nearest.label;
         answer->known = within && nearest.reached;
@@ -40,35 +39,38 @@ static void name_as_taught(const enose_heads_t *heads, const enose_unit_t *unit,
 }
 #endif
 
+/* Once a name has been overruled, only a whole window is trusted. */
+static bool needs_whole_window(const enose_unit_t *unit)
+{
+#if ENOSE_WITH_SPACE
+    return enose_examples_overrule(unit);
+#else
+    (void)unit;
+    return false;
+#endif
+}
+
 ENOSE_APART bool enose_heads_finish_stage(enose_heads_t *heads, const enose_unit_t *unit, bool lenient,
                                           enose_answer_t *answer)
 {
     enose_scorer_t *scorer = &heads->scorer;
     const bool sure = enose_naming_finish_stage(scorer, lenient, answer);
 
-    heads->recognised |= answer->known;
-#if ENOSE_WITH_SPACE
+    scorer->recognised |= answer->known;
     if (scorer->stage < scorer->stages) {
-        return sure && !enose_examples_overrule(unit); /* once a name has been, only a whole window is trusted */
+        if (sure && !needs_whole_window(unit)) {
+            return true;
+        }
+        enose_scorer_go_on(scorer);
+        return false;
     }
+#if ENOSE_WITH_SPACE
     if (unit->example_count) {
         name_as_taught(heads, unit, answer);
     }
-#else
-    (void)unit;
 #endif
-    return sure;
+    return true;
 }
-
-#if ENOSE_WITH_AMOUNTS
-ENOSE_ONE_COPY void enose_heads_estimate(enose_heads_t *heads, uint8_t stage)
-{
-    if (heads->estimated != stage) {
-        heads->estimated = stage;
-        enose_amounts_estimate(&heads->scorer, stage);
-    }
-}
-#endif
 
 void enose_heads_measure(enose_heads_t *heads, const enose_unit_t *unit, uint8_t pace, enose_answer_t *answer)
 {
@@ -87,7 +89,6 @@ void enose_heads_measure(enose_heads_t *heads, const enose_unit_t *unit, uint8_t
     leeway.correction = unit->corrections[answer->best][enose_image_window(heads->scorer.sections)];
     leeway.taught = answer->category == enose_venn_taught_category(ENOSE_SECTION(heads->scorer.sections, venn));
 #endif
-    enose_heads_estimate(heads, stage);
     enose_amounts_give(&heads->scorer, &leeway, answer);
 #endif
 }

@@ -7,24 +7,15 @@
 #include "enose_logarithm.h"
 #include "enose_naming.h"
 
-#define ENOSE_NO_ESTIMATE UINT8_MAX
-
 typedef struct {
     enose_scorer_t scorer;
-    bool recognised;   /* some stage has known these columns, whatever the unit has been taught */
-    uint8_t estimated; /* the stage whose amounts have been estimated from them, or ENOSE_NO_ESTIMATE */
-#if ENOSE_WITH_LOGARITHMS
-    enose_knee_t knee;
-#endif
 } enose_heads_t;
 
 /* `window` is the place among the model's of the one whose columns they read. The buffers are the scorer's. */
-void enose_heads_open(enose_heads_t *heads, uint8_t window, int32_t *sums, int16_t *x);
+ENOSE_API void enose_heads_open(enose_heads_t *heads, uint8_t window, int32_t *sums, int16_t *x);
 
 static inline void enose_heads_start(enose_heads_t *heads)
 {
-    heads->recognised = false;
-    heads->estimated = ENOSE_NO_ESTIMATE;
     enose_scorer_start(&heads->scorer);
 }
 
@@ -34,7 +25,7 @@ static inline void enose_heads_take(enose_heads_t *heads, int16_t column)
 }
 
 /* For the columns of an exposure or a table, which the model may want as logarithms. */
-void enose_heads_take_plain(enose_heads_t *heads, int16_t column);
+ENOSE_API void enose_heads_take_plain(enose_heads_t *heads, int16_t column);
 
 /* The stage that they are at, and the rows after the onset at which it ends. */
 static inline uint8_t enose_heads_stage(const enose_heads_t *heads)
@@ -49,14 +40,11 @@ static inline uint16_t enose_heads_stage_rows(const enose_heads_t *heads)
 
 /* Names the response as the unit has been taught to, with the training data's counts. False if they are not sure
  * yet, and a later stage follows. `answer` must be left alone until then. */
-bool enose_heads_finish_stage(enose_heads_t *heads, const enose_unit_t *unit, bool lenient, enose_answer_t *answer);
-
-#if ENOSE_WITH_AMOUNTS
-/* Brings enose_amounts_exponents() up to date for that stage. */
-void enose_heads_estimate(enose_heads_t *heads, uint8_t stage);
-#endif
+ENOSE_API bool enose_heads_finish_stage(enose_heads_t *heads, const enose_unit_t *unit, bool lenient,
+                                        enose_answer_t *answer);
 
 /* Adds its amounts, once its name and `stale` are settled. `pace` is 0 but for a reading. */
-void enose_heads_measure(enose_heads_t *heads, const enose_unit_t *unit, uint8_t pace, enose_answer_t *answer);
+ENOSE_API void enose_heads_measure(enose_heads_t *heads, const enose_unit_t *unit, uint8_t pace,
+                                   enose_answer_t *answer);
 
 #endif

@@ -4,7 +4,7 @@
 
 #define CAN_STICK(wire) (!ENOSE_SOME_CHECK_THEMSELVES || enose_wire_open_code_of(wire) >= 0)
 
-uint8_t enose_health_check(enose_health_t *health, const int16_t *codes)
+ENOSE_THUMB_APART uint8_t enose_health_check(enose_health_t *health, const int16_t *codes)
 {
     const uint16_t stuck_rows = enose_binding_settings()->stuck_rows;
     uint8_t first = ENOSE_FAULT_NONE;
@@ -33,14 +33,10 @@ uint8_t enose_health_check(enose_health_t *health, const int16_t *codes)
     return first;
 }
 
-bool enose_health_is_frozen(enose_health_t *health, uint8_t channel, int32_t rows)
+void enose_health_condemn(enose_health_t *health, uint8_t channel)
 {
-    if (health->repeats[channel].held < rows) {
-        return false;
-    }
     health->repeats[channel].held = UINT16_MAX;
     health->channel = channel;
-    return true;
 }
 
 #endif

@@ -22,10 +22,10 @@ typedef struct {
 } enose_health_t;
 
 /* The first channel's fault, or ENOSE_FAULT_NONE. */
-uint8_t enose_health_check(enose_health_t *health, const int16_t *codes);
+ENOSE_API uint8_t enose_health_check(enose_health_t *health, const int16_t *codes);
 
-/* For a channel that should have moved within `rows`. If it has not, it is stuck until its code changes. */
-bool enose_health_is_frozen(enose_health_t *health, uint8_t channel, int32_t rows);
+/* For a channel that should have moved, and has not: it is stuck until its code changes. */
+ENOSE_API void enose_health_condemn(enose_health_t *health, uint8_t channel);
 
 #endif
 

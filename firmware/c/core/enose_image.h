@@ -29,7 +29,7 @@ extern "C" {
 extern const enose_sections_t enose_sections[ENOSE_WINDOWS];
 
 /* Whether these bytes in flash are the model that enose_model.h describes. It reads them all. */
-bool enose_image_is_whole(const uint8_t *image);
+ENOSE_API bool enose_image_is_whole(const uint8_t *image);
 #endif
 
 /* Which window they are of. */
@@ -39,7 +39,7 @@ static inline uint8_t enose_image_window(const enose_sections_t *sections)
 }
 
 /* A class's name: UTF-8, ended by a zero byte, in flash (on AVR, read it with pgm_read_byte). */
-const uint8_t *enose_image_class(uint8_t index);
+ENOSE_API const uint8_t *enose_image_class(uint8_t index);
 
 #ifdef __cplusplus
 }

@@ -4,9 +4,6 @@
 
 #ifndef __AVR_HAVE_MUL__
 
-#define MANTISSA_BITS 14
-#define MANTISSA_ONE (1u << MANTISSA_BITS)
-
 void enose_approach(int32_t *mean, int32_t value, uint8_t shift)
 {
     *mean += enose_shift_down(value - *mean, shift);
@@ -28,31 +25,62 @@ void enose_add_products(int32_t *sums, const uint8_t *weights, int16_t value, ui
     }
 }
 
+int32_t enose_sum_products(const int16_t *values, const uint8_t *weights, uint8_t count)
+{
+    int32_t sum = 0;
+
+    for (size_t k = 0; k < count; k++) {
+        sum += enose_shift_down(enose_times(values[k], (int16_t)enose_flash_word(weights, k)), 4);
+    }
+    return sum;
+}
+
 int16_t enose_above(const int32_t *value, const int32_t *mean, uint8_t bits)
 {
     return enose_saturate(*value - enose_shift_down(*mean, bits));
 }
 
+/* A Cortex-M0 has no instruction for this, and the compiler's helper is seven times as large. */
+#if defined(ENOSE_LONG_DIVISION) || (defined(__arm__) && !defined(__ARM_FEATURE_IDIV))
+static uint32_t quotient(uint32_t size, uint32_t divisor)
+{
+    uint32_t bit = 1, found = 0;
+
+    for (; divisor < size; divisor <<= 1) {
+        bit <<= 1;
+    }
+    for (; bit; bit >>= 1, divisor >>= 1) {
+        if (size >= divisor) {
+            size -= divisor;
+            found += bit;
+        }
+    }
+    return found;
+}
+#else
+#define quotient(size, divisor) ((size) / (divisor))
+#endif
+
 int32_t enose_divide(int32_t value, int32_t divisor)
 {
     const uint32_t flip = value < 0 ? UINT32_MAX : 0;
 
-    return (int32_t)(((uint32_t)value ^ flip) / (uint32_t)divisor ^ flip);
+    return (int32_t)(quotient((uint32_t)value ^ flip, (uint32_t)divisor) ^ flip);
 }
 
 /* Each squaring of the mantissa gives one more bit. */
 int32_t enose_log2(uint32_t value)
 {
-    uint32_t logarithm = MANTISSA_BITS;
+    uint32_t logarithm = ENOSE_MANTISSA_BITS;
 
-    for (; value >= 2 * MANTISSA_ONE; value >>= 1) {
+    for (; value >= 2 * ENOSE_MANTISSA_ONE; value >>= 1) {
         logarithm++;
     }
-    for (; value < MANTISSA_ONE; value <<= 1) {
+    for (; value < ENOSE_MANTISSA_ONE; value <<= 1) {
         logarithm--;
     }
     for (unsigned bits = ENOSE_LOG_BITS; bits; bits--) {
-        const uint32_t square = value * value >> MANTISSA_BITS, carry = square >> (MANTISSA_BITS + 1);
+        const uint32_t square = value * value >> ENOSE_MANTISSA_BITS, carry = square >> (ENOSE_MANTISSA_BITS + 1);
 
         logarithm = 2 * logarithm + carry;
         value = square >> carry;
@@ -72,7 +100,7 @@ const int32_t *enose_highest(const int32_t *values, uint8_t count, const int32_t
     return highest;
 }
 
-int16_t enose_clamp(int32_t value, int16_t limit)
+ENOSE_THUMB_APART int16_t enose_clamp(int32_t value, int16_t limit)
 {
     return (int16_t)(value > limit ? limit : value < -limit ? -limit : value);
 }

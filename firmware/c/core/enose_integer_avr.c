@@ -18,6 +18,7 @@
 #define ADD_LOW "add r22, r0 \n adc r23, r1 \n clr r1 \n adc r24, r1 \n adc r25, r1 \n"
 #define ADD_MIDDLE "sbci r25, 0 \n add r23, r0 \n adc r24, r1 \n clr r1 \n adc r25, r1 \n"
 
+#define HALVE "asr r25 \n ror r24 \n ror r23 \n ror r22 \n"
 #define DROP_A_BYTE "mov r22, r23 \n mov r23, r24 \n mov r24, r25 \n lsl r25 \n sbc r25, r25 \n"
 
 /* Adds the number to the sum at X, and moves X on. */
@@ -31,6 +32,10 @@
 #define NEGATE_RESULT "neg r25 \n neg r24 \n sbc r25, r1 \n"
 /* The sum's address to X, and the second argument to the number. */
 #define TAKE_SUM_AND_VALUE "movw r26, r24 \n movw r24, r22 \n movw r22, r20 \n"
+
+#define DIVIDE_A_BIT                                                 \
+    "rol r0 \n rol r26 \n rol r27 \n cp r26, r18 \n cpc r27, r19 \n" \
+    "brlo 9f \n sub r26, r18 \n sbc r27, r19 \n 9: \n"
 
 static BARE void accumulate(void)
 {
@@ -49,9 +54,10 @@ static BARE void subtract(void)
 
 BARE int32_t enose_shift_down(int32_t value, uint8_t bits)
 {
-    INSTRUCTIONS("1: cpi r20, 8 \n brlo 3f \n" DROP_A_BYTE "subi r20, 8 \n rjmp 1b \n"
-                 "2: asr r25 \n ror r24 \n ror r23 \n ror r22 \n"
-                 "3: dec r20 \n brpl 2b \n ret",
+    INSTRUCTIONS("1: subi r20, 8 \n brlo 2f \n" DROP_A_BYTE "rjmp 1b \n"
+                 "2: sbrs r20, 2 \n rjmp 3f \n" HALVE HALVE HALVE HALVE
+                 "3: sbrs r20, 1 \n rjmp 4f \n" HALVE HALVE
+                 "4: sbrs r20, 0 \n ret \n" HALVE "ret",
                  NO_CALLS);
 }
 
@@ -116,6 +122,18 @@ BARE void enose_add_product(int32_t *sum, int16_t value, int16_t weight, uint8_t
                  "i"(enose_times), "i"(accumulate_shifted));
 }
 
+/* The sum is in r17:r14, while X goes through the values and Z the weights. r28 counts them. */
+BARE int32_t enose_sum_products(const int16_t *values, const uint8_t *weights, uint8_t count)
+{
+    INSTRUCTIONS("   push r14 \n push r15 \n push r16 \n push r17 \n push r28 \n"
+                 "   movw r26, r24 \n movw r30, r22 \n mov r28, r20 \n clr r14 \n clr r15 \n movw r16, r14 \n"
+                 "1: ld r24, X+ \n ld r25, X+ \n lpm r22, Z+ \n lpm r23, Z+ \n %~call %x0 \n" HALVE HALVE HALVE HALVE
+                 "   add r14, r22 \n adc r15, r23 \n adc r16, r24 \n adc r17, r25 \n dec r28 \n brne 1b \n"
+                 "   movw r22, r14 \n movw r24, r16 \n"
+                 "   pop r28 \n pop r17 \n pop r16 \n pop r15 \n pop r14 \n ret",
+                 "i"(enose_times));
+}
+
 /* Shifting each product would take as long as making it. So r20:r18 becomes 256 times the value, shifted down by the
  * odd bits of `shift`, which loses none. Its product with a weight, in r21, then only drops whole bytes.
  * `shift` is in r16 and `end` in r15:r14. The T flag says that a weight has two bytes. */
@@ -148,15 +166,14 @@ BARE void enose_add_products(int32_t *sums, const uint8_t *weights, int16_t valu
                  NO_CALLS);
 }
 
-/* It limits the size, while the T flag keeps the sign. */
 BARE int16_t enose_clamp(int32_t value, int16_t limit)
 {
-    INSTRUCTIONS("   bst r25, 7 \n brtc 1f \n %~call %x0 \n"
-                 "1: cp r22, r20 \n cpc r23, r21 \n cpc r24, r1 \n cpc r25, r1 \n"
-                 "   movw r24, r22 \n brlo 2f \n movw r24, r20 \n"
-                 "2: brtc 3f \n" NEGATE_RESULT
-                 "3: ret",
-                 "i"(enose_abs));
+    INSTRUCTIONS("   cp r20, r22 \n cpc r21, r23 \n cpc r1, r24 \n cpc r1, r25 \n brlt 2f \n"
+                 "   movw r18, r20 \n add r18, r22 \n adc r19, r23 \n adc r24, r1 \n adc r25, r1 \n brmi 1f \n"
+                 "   movw r24, r22 \n ret \n"
+                 "1: neg r21 \n neg r20 \n sbc r21, r1 \n"
+                 "2: movw r24, r20 \n ret",
+                 NO_CALLS);
 }
 
 BARE int16_t enose_saturate(int32_t value)
@@ -172,20 +189,21 @@ BARE int16_t enose_above(const int32_t *value, const int32_t *mean, uint8_t bits
                  "i"(enose_shift_down_from), "i"(subtract), "i"(enose_saturate));
 }
 
-/* Long division of the number by r21:r18, both positive. As its bits leave at the top for the remainder, in X, the
- * quotient's come in at the bottom. r20 counts them. */
+/* Long division of the number by r21:r18, both positive, a byte at a time. The top byte leaves for the remainder, in X,
+ * and the quotient's comes in at the bottom. r20 counts the bytes, and r21 the bits, which come inverted. */
 static BARE void divide_sizes(void)
 {
-    INSTRUCTIONS("   cp r20, r1 \n cpc r21, r1 \n breq 1f \n"
+    INSTRUCTIONS("   cpi r19, 0x80 \n cpc r20, r1 \n cpc r21, r1 \n brlo 1f \n"
                  "   %~call __udivmodsi4 \n movw r22, r18 \n movw r24, r20 \n ret \n" /* for a long divisor */
-                 "1: movw r26, r20 \n ldi r20, 32 \n"
-                 "2: cp r25, r18 \n cpc r26, r19 \n cpc r27, r1 \n brsh 3f \n" /* else the next byte is a zero */
-                 "   mov r27, r26 \n mov r26, r25 \n mov r25, r24 \n mov r24, r23 \n mov r23, r22 \n clr r22 \n"
-                 "   subi r20, 8 \n brne 2b \n ret \n"
-                 "3: lsl r22 \n rol r23 \n rol r24 \n rol r25 \n rol r26 \n rol r27 \n brcs 4f \n"
-                 "   cp r26, r18 \n cpc r27, r19 \n brlo 5f \n"
-                 "4: sub r26, r18 \n sbc r27, r19 \n inc r22 \n"
-                 "5: dec r20 \n brne 3b \n ret",
+                 "1: movw r26, r20 \n ldi r20, 4 \n"
+                 "   cp r24, r18 \n cpc r25, r19 \n brsh 2f \n" /* else the first two bytes are zeros, as is usual */
+                 "   movw r26, r24 \n movw r24, r22 \n movw r22, r20 \n clr r22 \n ldi r20, 2 \n"
+                 "2: mov r0, r25 \n mov r25, r24 \n mov r24, r23 \n mov r23, r22 \n"
+                 "   cp r0, r18 \n cpc r26, r19 \n cpc r27, r1 \n brsh 3f \n" /* else its byte is a zero */
+                 "   mov r27, r26 \n mov r26, r0 \n clr r22 \n dec r20 \n brne 2b \n ret \n"
+                 "3: ldi r21, 2 \n"
+                 "4:" DIVIDE_A_BIT DIVIDE_A_BIT DIVIDE_A_BIT DIVIDE_A_BIT "dec r21 \n brne 4b \n"
+                 "   rol r0 \n com r0 \n mov r22, r0 \n dec r20 \n brne 2b \n ret",
                  NO_CALLS);
 }
 
@@ -198,26 +216,26 @@ BARE int32_t enose_divide(int32_t value, int32_t divisor)
                  "i"(divide_sizes));
 }
 
-/* Twice the mantissa is in r23:r22, so that the upper half of its square, in X, is the next. The logarithm starts as
- * whole octaves in r18, and grows through r19 into r24. r25 stays at zero. */
+/* Twice the mantissa is in r23:r22, so that the upper half of its square, in X, is the next. Whole octaves are counted
+ * in r20, and the fraction's twelve bits push a marker out of r19:r18. r25 stays at zero. */
 BARE int32_t enose_log2(uint32_t value)
 {
-    INSTRUCTIONS("   ldi r18, 15 \n clr r19 \n ldi r20, %0 \n"
+    INSTRUCTIONS("   ldi r20, 15 \n"
                  "1: sbiw r24, 0 \n breq 3f \n"
-                 "   lsr r25 \n ror r24 \n ror r23 \n ror r22 \n inc r18 \n rjmp 1b \n"
-                 "2: lsl r22 \n rol r23 \n dec r18 \n"
+                 "   lsr r25 \n ror r24 \n ror r23 \n ror r22 \n inc r20 \n rjmp 1b \n"
+                 "2: lsl r22 \n rol r23 \n dec r20 \n"
                  "3: sbrs r23, 7 \n rjmp 2b \n"
+                 "   ldi r18, 16 \n clr r19 \n"
                  "4: andi r22, 0xFE \n"
                  "   mul r23, r23 \n movw r26, r0 \n"
                  "   mul r22, r22 \n mov r21, r1 \n"
-                 "   mul r22, r23 \n" /* which counts twice */
-                 "   add r21, r0 \n adc r26, r1 \n adc r27, r25 \n"
+                 "   fmul r22, r23 \n adc r27, r25 \n" /* twice their product */
                  "   add r21, r0 \n adc r26, r1 \n adc r27, r25 \n"
                  "   movw r22, r26 \n lsl r26 \n rol r27 \n" /* the carry is the next bit */
                  "   brcs 5f \n movw r22, r26 \n"
-                 "5: rol r18 \n rol r19 \n rol r24 \n dec r20 \n brne 4b \n"
-                 "   movw r22, r18 \n clr r1 \n ret",
-                 "M"(ENOSE_LOG_BITS));
+                 "5: rol r18 \n rol r19 \n brcc 4b \n"
+                 "   ldi r21, 16 \n mul r20, r21 \n or r19, r0 \n mov r24, r1 \n movw r22, r18 \n clr r1 \n ret",
+                 NO_CALLS);
 }
 
 /* The highest so far is in r27, r26, r19 and r18, and starts below any value. Z goes through them. */

@@ -12,10 +12,10 @@ typedef struct {
     int16_t air[ENOSE_CHANNELS]; /* the clean air before the gas */
 } enose_latch_t;
 
-void enose_latch_set(enose_latch_t *latch, const enose_exposure_t *exposure);
+ENOSE_API void enose_latch_set(enose_latch_t *latch, const enose_exposure_t *exposure);
 
 /* For each healthy row while the alarm stands. */
-bool enose_latch_holds(enose_latch_t *latch, const enose_exposure_t *exposure);
+ENOSE_API bool enose_latch_holds(enose_latch_t *latch, const enose_exposure_t *exposure);
 
 #endif
 

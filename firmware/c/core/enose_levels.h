@@ -2,12 +2,12 @@
 #ifndef ENOSE_LEVELS_H
 #define ENOSE_LEVELS_H
 
-#include "enose_logarithm.h"
+#include "enose_integer.h"
 
 /* From a channel's sum of signal. `bias` keeps a signal that comes near zero away from it. */
-int32_t enose_levels_of(int32_t sum, uint16_t rows, int32_t bias);
+ENOSE_API int32_t enose_levels_of(int32_t sum, uint16_t rows, int32_t bias);
 
 /* Undoes a metal-oxide sensor's power law, so that more of a gas moves every column alike. */
-int16_t enose_levels_compress(int16_t response, enose_knee_t knee);
+ENOSE_API int16_t enose_levels_compress(int16_t response);
 
 #endif

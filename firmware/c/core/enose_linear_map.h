@@ -7,10 +7,12 @@
 #if ENOSE_WITH_MAPS
 
 /* The map that lies so many after this one in its section. */
-const uint8_t *enose_linear_map_after(const uint8_t *map, uint8_t count);
+ENOSE_API const uint8_t *enose_linear_map_after(const uint8_t *map, uint8_t count);
 
-/* Fills `outputs`, each held to plus or minus `limit`, and returns how many there are. */
-uint8_t enose_linear_map_apply(const uint8_t *map, const int16_t *columns, int16_t limit, int32_t *outputs);
+#define ENOSE_ALL_OUTPUTS UINT8_MAX
+
+/* Fills `outputs` with output number `which`, or with ENOSE_ALL_OUTPUTS, and returns how many the map has. */
+ENOSE_API uint8_t enose_linear_map_apply(const uint8_t *map, const int16_t *columns, int32_t *outputs, uint8_t which);
 
 #endif
 

@@ -3,29 +3,20 @@
 #include "enose_flash.h"
 #include "enose_integer.h"
 
-#define MANTISSA_BITS 14
-#define MANTISSA_ONE (1u << MANTISSA_BITS)
 #define POWER_ONE (1 << ENOSE_POWER_BITS)
 #define MOST_EXPONENT (30 * POWER_ONE - 1)
 
-enose_knee_t enose_knee(uint16_t size)
+ENOSE_APART uint16_t enose_logarithm_over(int16_t column, uint16_t knee, uint16_t log_of_knee)
 {
-    const enose_knee_t knee = {size, size ? (uint16_t)enose_log2(size) : 0};
-
-    return knee;
+    return (uint16_t)((uint16_t)enose_log2((uint32_t)enose_size(column) + knee) - log_of_knee);
 }
 
-ENOSE_APART uint16_t enose_logarithm_over(int16_t column, enose_knee_t knee)
+int16_t enose_logarithm_of_column(int16_t column, uint16_t knee, uint16_t log_of_knee)
 {
-    return (uint16_t)((uint16_t)enose_log2((uint32_t)enose_size(column) + knee.size) - knee.logarithm);
-}
-
-ENOSE_APART int16_t enose_logarithm_of_column(int16_t column, enose_knee_t knee)
-{
-    if (knee.size == 0) {
+    if (knee == 0) {
         return column;
     }
-    const int16_t size = (int16_t)(enose_logarithm_over(column, knee) >> 1);
+    const int16_t size = (int16_t)(enose_logarithm_over(column, knee, log_of_knee) >> 1);
     return column < 0 ? (int16_t)-size : size;
 }
 
@@ -42,6 +33,7 @@ ENOSE_ONE_COPY int32_t enose_power(int32_t exponent)
 
     /* 2^f - 1 from 0 to 1, as a cubic that is within 0.02 % of it. */
     const int16_t fraction = times_part(times_part(times_part(1289, part) + 3706, part) + 11389, part);
-    const int32_t at_30_octaves = (int32_t)((uint32_t)(MANTISSA_ONE + (uint16_t)fraction) << (30 - MANTISSA_BITS));
+    const uint32_t mantissa = ENOSE_MANTISSA_ONE + (uint16_t)fraction;
+    const int32_t at_30_octaves = (int32_t)(mantissa << (30 - ENOSE_MANTISSA_BITS));
     return enose_shift_down(at_30_octaves, (uint8_t)(30 - whole));
 }

@@ -6,21 +6,16 @@
 
 #define ENOSE_POWER_BITS 10
 
-/* Below it, logarithms are close to linear. It is made once for many columns. */
-typedef struct {
-    uint16_t size, logarithm;
-} enose_knee_t;
-
-enose_knee_t enose_knee(uint16_t size);
+/* Below a `knee`, these logarithms are close to linear. `log_of_knee` is its enose_log2(), made once for many. */
 
 /* log2(|column| + knee) - log2(knee). */
-uint16_t enose_logarithm_over(int16_t column, enose_knee_t knee);
+ENOSE_API uint16_t enose_logarithm_over(int16_t column, uint16_t knee, uint16_t log_of_knee);
 
 /* In 2048ths, with the column's sign. A knee of 0 leaves it as it is. */
-int16_t enose_logarithm_of_column(int16_t column, enose_knee_t knee);
+ENOSE_API int16_t enose_logarithm_of_column(int16_t column, uint16_t knee, uint16_t log_of_knee);
 
 /* 2 to the power of so many 1024ths, which are held within 0 and just under 30 octaves. */
-int32_t enose_power(int32_t exponent);
+ENOSE_API int32_t enose_power(int32_t exponent);
 
 /* The inverse, for a whole number from 1 up. */
 static inline int16_t enose_exponent(uint32_t amount)

@@ -3,15 +3,22 @@
 #include "enose_unknown.h"
 #include "enose_venn.h"
 
-bool enose_naming_finish_stage(enose_scorer_t *scorer, bool lenient, enose_answer_t *answer)
+ENOSE_THUMB_APART bool enose_naming_finish_stage(enose_scorer_t *scorer, bool lenient, enose_answer_t *answer)
 {
     const uint8_t *venn = ENOSE_SECTION(scorer->sections, venn);
     const uint8_t stage = scorer->stage;
+    const uint8_t outputs = enose_stages_outputs_of(ENOSE_SECTION(scorer->sections, stages));
+#if ENOSE_TRACES
+    int32_t *scores = answer->scores;
+    answer->outputs = outputs;
+#else
+    int32_t *scores = scorer->sums; /* those of the first stage are done with by the time that there are scores */
+#endif
 
-    enose_scorer_finish_stage(scorer, answer->scores);
-    answer->outputs = enose_stages_outputs_of(ENOSE_SECTION(scorer->sections, stages));
+    enose_scorer_finish_stage(scorer, scores);
+    const int32_t gap = enose_venn_rank(scores, outputs, answer);
     answer->known =
-        enose_venn_place(venn, stage, answer) && enose_unknown_is_near(scorer, stage, answer->best, lenient);
+        enose_venn_place(venn, stage, gap, answer) && enose_unknown_is_near(scorer, stage, answer->best, lenient);
     if (!answer->known && scorer->stage < scorer->stages) {
         return false;
     }

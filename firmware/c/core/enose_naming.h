@@ -9,9 +9,9 @@
 
 /* Fills in the answer. False if this stage is not sure enough and a later one follows.
  * Where the clean air is only a guess, a response may be `lenient`ly twice as far from its class. */
-bool enose_naming_finish_stage(enose_scorer_t *scorer, bool lenient, enose_answer_t *answer);
+ENOSE_API bool enose_naming_finish_stage(enose_scorer_t *scorer, bool lenient, enose_answer_t *answer);
 
 /* Makes it `unknown`. */
-void enose_naming_refuse(const enose_scorer_t *scorer, enose_answer_t *answer);
+ENOSE_API void enose_naming_refuse(const enose_scorer_t *scorer, enose_answer_t *answer);
 
 #endif

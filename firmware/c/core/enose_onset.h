@@ -8,13 +8,12 @@
 
 /* What the sensors did in one row. */
 typedef struct {
-    int32_t distance; /* from clean air, summed over the channels */
     uint8_t over;     /* channels past their onset threshold */
     uint8_t stirring; /* channels past half of it */
 } enose_votes_t;
 
 /* Adds one channel to `votes`. True if it is calm. */
-bool enose_onset_vote(enose_votes_t *votes, const uint8_t *channel, const enose_baseline_t *baseline,
-                      bool recovering);
+ENOSE_API bool enose_onset_vote(enose_votes_t *votes, const uint8_t *channel, const enose_baseline_t *baseline,
+                                bool recovering);
 
 #endif

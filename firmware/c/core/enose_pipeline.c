@@ -1,15 +1,13 @@
 /* Runs the steps in order: health, signal, the model's windows, and their heads. */
 #include "enose_pipeline.h"
 
-#include <string.h>
-
 #include "enose_integer.h"
 #include "enose_pipeline_parts.h"
 
 #ifndef ENOSE_UPDATABLE
 int enose_pipeline_init(enose_pipeline_t *pipeline, const uint8_t *image)
 {
-    memset(pipeline, 0, sizeof *pipeline);
+    enose_clear(pipeline, sizeof *pipeline);
     if (!enose_image_is_whole(image)) {
         return ENOSE_ERR_DAMAGED;
     }
@@ -37,13 +35,15 @@ void enose_pipeline_start(enose_pipeline_t *pipeline, const enose_unit_t *unit)
 
 void enose_pipeline_reset(enose_pipeline_t *pipeline)
 {
-    const size_t first = offsetof(enose_pipeline_t, row);
+    const size_t first = offsetof(enose_pipeline_t, state);
 
 #if ENOSE_WITH_SPACE
     enose_pipeline_close_lesson(pipeline);
 #endif
-    memset((uint8_t *)pipeline + first, 0, offsetof(enose_pipeline_t, unit) - first);
+    enose_clear((uint8_t *)pipeline + first, offsetof(enose_pipeline_t, unit) - first);
+#if ENOSE_TRACES
     pipeline->row = -1;
+#endif
 #if ENOSE_WITH_EXPOSURE
     enose_exposure_interrupt(&pipeline->exposure);
 #endif
@@ -109,9 +109,8 @@ static ENOSE_APART enose_event_t step_windows(enose_pipeline_t *pipeline, const 
 #endif
     }
 #if ENOSE_WITH_SLIDING
-    const bool measuring = window_state(pipeline) == ENOSE_STATE_MEASURING;
     pipeline->has_reading = enose_sliding_step(&pipeline->sliding, fault == ENOSE_FAULT_NONE ? frame : NULL);
-    if (pipeline->has_reading && enose_pipeline_take_reading(pipeline, measuring)) {
+    if (pipeline->has_reading && enose_pipeline_take_reading(pipeline)) {
         event = ENOSE_EVENT_ANSWER;
     }
     const bool gas = pipeline->readings.gas;
@@ -131,7 +130,9 @@ static ENOSE_APART enose_event_t step_windows(enose_pipeline_t *pipeline, const 
 
 enose_event_t enose_pipeline_step(enose_pipeline_t *pipeline, const int16_t *codes)
 {
+#if ENOSE_TRACES
     pipeline->row = (pipeline->row + 1) & ENOSE_LARGEST;
+#endif
 #if ENOSE_WITH_BINDING
     return step_windows(pipeline, codes);
 #else

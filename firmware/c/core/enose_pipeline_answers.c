@@ -5,7 +5,9 @@
 
 ENOSE_ONE_COPY void enose_pipeline_date_answer(enose_pipeline_t *pipeline, bool slow)
 {
+#if ENOSE_TRACES
     pipeline->answer.onset = pipeline->row;
+#endif
     pipeline->answer.slow = slow;
 }
 
@@ -19,15 +21,14 @@ void enose_pipeline_trigger(enose_pipeline_t *pipeline)
 }
 
 #if ENOSE_WITH_EXPOSURE || ENOSE_WITH_ROW
-static enose_event_t note_onset(enose_pipeline_t *pipeline)
+static void note_onset(enose_pipeline_t *pipeline)
 {
 #if ENOSE_WITH_SPACE
     enose_pipeline_begin_gas(pipeline, false);
-    pipeline->first_of_gas = false;
+    pipeline->teaching.first_of_gas = false;
 #endif
     enose_pipeline_date_answer(pipeline, false);
     pipeline->teachable = false;
-    return ENOSE_EVENT_ONSET;
 }
 
 static enose_event_t finish_stage(enose_pipeline_t *pipeline)
@@ -80,10 +81,10 @@ static void note_answer(enose_pipeline_t *pipeline)
 static enose_event_t finish_exposure_stage(enose_pipeline_t *pipeline)
 {
 #if ENOSE_WITH_SLIDING
-    const bool was_recognised = pipeline->heads->recognised;
+    const bool was_recognised = pipeline->heads->scorer.recognised;
     const enose_event_t event = finish_stage(pipeline);
 
-    if (pipeline->heads->recognised && !was_recognised) {
+    if (pipeline->heads->scorer.recognised && !was_recognised) {
         enose_clean_air_vouch(&pipeline->readings.air);
     }
     return event;
@@ -95,7 +96,9 @@ static enose_event_t finish_exposure_stage(enose_pipeline_t *pipeline)
 enose_event_t enose_pipeline_follow_exposure(enose_pipeline_t *pipeline, enose_progress_t progress)
 {
     if (progress == ENOSE_WINDOW_OPENED) {
-        return note_onset(pipeline);
+        note_onset(pipeline);
+        enose_exposure_open(&pipeline->exposure, pipeline->heads);
+        return ENOSE_EVENT_ONSET;
     }
 #if ENOSE_WITH_SPACE
     if (enose_exposure_is_whole(&pipeline->exposure)) {

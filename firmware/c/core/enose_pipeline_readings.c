@@ -1,6 +1,4 @@
 /* A pipeline's readings, and the alarm and the slow answers that come of them. */
-#include <string.h>
-
 #include "enose_pipeline.h"
 #include "enose_pipeline_parts.h"
 
@@ -25,7 +23,7 @@ static ENOSE_APART void clear_reading(enose_pipeline_t *pipeline)
 {
     enose_reading_t *reading = &pipeline->reading;
 
-    memset(reading, 0, sizeof *reading);
+    enose_clear(reading, sizeof *reading);
     reading->label = ENOSE_LABEL_NONE;
     reading->stale = enose_pipeline_is_stale(pipeline);
 }
@@ -72,18 +70,18 @@ static void keep_reading(enose_pipeline_t *pipeline, bool asked, bool is_news, i
     }
     if (is_news) {
         /* A name makes up for the `unknown` that a slow leak begins as, but not for an onset's. */
-        if (told == ENOSE_LABEL_NONE || pipeline->first_of_gas) {
+        if (told == ENOSE_LABEL_NONE || pipeline->teaching.first_of_gas) {
             enose_staleness_answered(&pipeline->staleness, reading->naming.known);
         }
         enose_pipeline_begin_gas(pipeline, told == ENOSE_LABEL_UNKNOWN);
-        pipeline->first_of_gas = told == ENOSE_LABEL_NONE;
+        pipeline->teaching.first_of_gas = told == ENOSE_LABEL_NONE;
     }
     enose_teaching_read(&pipeline->teaching, pipeline->heads, asked && pipeline->readings.gas, reading->excess);
 }
 #endif
 
 /* False if the reading has no levels. This is apart from the naming, so that an Uno's stack never holds both. */
-static ENOSE_APART bool glance_at_air(enose_pipeline_t *pipeline, enose_motion_t *motion)
+static ENOSE_APART ENOSE_THUMB_APART bool glance_at_air(enose_pipeline_t *pipeline, enose_motion_t *motion)
 {
     const bool at_fault = pipeline->fault != ENOSE_FAULT_NONE;
     enose_glance_t glance;
@@ -112,7 +110,17 @@ static ENOSE_APART bool glance_at_air(enose_pipeline_t *pipeline, enose_motion_t
     return true;
 }
 
-bool enose_pipeline_take_reading(enose_pipeline_t *pipeline, bool measuring)
+static bool is_measuring(const enose_pipeline_t *pipeline)
+{
+#if ENOSE_WITH_EXPOSURE
+    return pipeline->exposure.state == ENOSE_STATE_MEASURING;
+#else
+    (void)pipeline;
+    return false;
+#endif
+}
+
+bool enose_pipeline_take_reading(enose_pipeline_t *pipeline)
 {
     enose_readings_t *readings = &pipeline->readings;
     enose_reading_t *reading = &pipeline->reading;
@@ -129,18 +137,18 @@ bool enose_pipeline_take_reading(enose_pipeline_t *pipeline, bool measuring)
     }
     reading->naming.stale = reading->stale;
     if (asked) {
-        enose_readings_name(readings, motion, &pipeline->heads[ENOSE_LAST_WINDOW], &pipeline->unit, &reading->naming);
+        enose_readings_name(readings, &motion, &pipeline->heads[ENOSE_LAST_WINDOW], &pipeline->unit, &reading->naming);
     }
 #if ENOSE_WITH_SPACE
     const int8_t told = readings->told;
 #endif
-    const bool is_news = enose_readings_decide(readings, asked, measuring, reading);
+    const bool is_news = enose_readings_decide(readings, asked, is_measuring(pipeline), reading);
     if (since_power_on && reading->label == ENOSE_LABEL_UNKNOWN && motion.steady) {
         reading->stale = true;
     }
     set_alarm(pipeline, motion.steady);
     if (is_news) {
-        pipeline->answer = reading->naming;
+        enose_copy(&pipeline->answer, &reading->naming, sizeof pipeline->answer);
         enose_pipeline_date_answer(pipeline, true);
         enose_pipeline_make_teachable(pipeline, &pipeline->answer);
     }

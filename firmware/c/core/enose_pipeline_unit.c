@@ -1,14 +1,19 @@
 /* What changes a pipeline's unit: lessons, and the clean air, alarm and doubt that it keeps. */
-#include <string.h>
-
 #include "enose_pipeline.h"
 #include "enose_pipeline_parts.h"
 
 #if ENOSE_WITH_SPACE
+static ENOSE_APART void make_example(enose_pipeline_t *pipeline)
+{
+    enose_teaching_make_example(&pipeline->teaching, pipeline->heads, &pipeline->unit);
+}
+
 ENOSE_APART void enose_pipeline_close_lesson(enose_pipeline_t *pipeline)
 {
-    if (enose_teaching_close(&pipeline->teaching, pipeline->heads, &pipeline->unit)) {
+    if (pipeline->teaching.open) {
+        pipeline->teaching.open = false;
         pipeline->lesson_closed = true;
+        make_example(pipeline);
     }
 }
 
@@ -46,8 +51,9 @@ bool enose_pipeline_teach_amount(enose_pipeline_t *pipeline, uint8_t label, int1
     }
     pipeline->teachable = false;
 #if ENOSE_WITH_SPACE
-    const bool wrong_again = enose_teaching_learn(&pipeline->teaching, pipeline->heads, &pipeline->unit,
-                                                  &pipeline->verdict, label, exponent);
+    const bool wrong_again =
+        enose_teaching_learn(&pipeline->teaching, &pipeline->unit, &pipeline->verdict, label, exponent);
+    make_example(pipeline);
     enose_staleness_taught(&pipeline->staleness, pipeline->verdict.known, wrong_again);
 #if ENOSE_WITH_SLIDING
     if (pipeline->readings.told != ENOSE_LABEL_NONE) {
@@ -78,7 +84,7 @@ bool enose_pipeline_unteach(enose_pipeline_t *pipeline)
 
 void enose_pipeline_forget(enose_pipeline_t *pipeline)
 {
-    memset(&pipeline->unit, 0, ENOSE_UNIT_LESSON_BYTES);
+    enose_clear(&pipeline->unit, ENOSE_UNIT_LESSON_BYTES);
 #if ENOSE_WITH_SPACE
     pipeline->staleness = pipeline->unit.staleness;
     pipeline->teaching.open = false;

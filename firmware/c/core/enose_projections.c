@@ -19,15 +19,15 @@ void enose_projections_start(const uint8_t *at, int32_t *sums, uint8_t stages)
     }
 }
 
-void enose_projections_add(const uint8_t *at, int32_t *sums, uint8_t stages, uint16_t column, int16_t value)
+void enose_projections_add(const uint8_t *at, int32_t *sums, uint8_t first, uint8_t end, uint16_t column, int16_t value)
 {
-    for (; stages; stages--) {
+    for (uint8_t stage = 0; stage < end; stage++) {
         const uint16_t count = enose_projection_sums_of(at), columns = enose_projection_columns_of(at);
         const uint8_t width = enose_projection_weight_bytes_of(at);
         const uint8_t *shifts = at + ENOSE_PROJECTIONS_SHIFTS_AT(count), *weights = shifts + columns;
         const size_t column_bytes = (size_t)count * width;
 
-        if (column < columns) {
+        if (stage >= first && column < columns) {
             enose_add_products(sums, weights + column * column_bytes, value, width, enose_flash_byte(shifts + column),
                                sums + count);
         }

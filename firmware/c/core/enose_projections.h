@@ -5,12 +5,14 @@
 #include "enose_image.h"
 
 /* `at` and `sums` are the first stage's. The later stages' follow them, in flash and in RAM. */
-void enose_projections_start(const uint8_t *at, int32_t *sums, uint8_t stages);
+ENOSE_API void enose_projections_start(const uint8_t *at, int32_t *sums, uint8_t stages);
 
-/* Adds column number `column` to every stage that reads it. */
-void enose_projections_add(const uint8_t *at, int32_t *sums, uint8_t stages, uint16_t column, int16_t value);
+/* Adds column number `column` to each stage that reads it, from `first` to just before `end`. */
+ENOSE_API void enose_projections_add(const uint8_t *at, int32_t *sums, uint8_t first, uint8_t end, uint16_t column,
+                                     int16_t value);
 
 /* Gives that stage's feature for each class. */
-void enose_projections_finish(const uint8_t *at, int32_t *sums, uint8_t stage, uint8_t classes, int16_t *features);
+ENOSE_API void enose_projections_finish(const uint8_t *at, int32_t *sums, uint8_t stage, uint8_t classes,
+                                        int16_t *features);
 
 #endif

@@ -1,7 +1,5 @@
 #include "enose_readings.h"
 
-#include <string.h>
-
 #include "enose_integer.h"
 #include "enose_teaching.h"
 
@@ -11,7 +9,6 @@
  * times that. */
 #define CLEAR_OF_A_GUESS 4
 /* About 0.4 %. */
-#define AIR_ONE (1 << ENOSE_AIR_BITS)
 #define WORTH_STORING 24
 
 static ENOSE_APART int32_t trained_air(uint8_t c)
@@ -28,12 +25,12 @@ void enose_readings_restore(enose_readings_t *readings, const enose_unit_t *unit
 {
     enose_clean_air_t *air = &readings->air;
 
-    memset(readings, 0, sizeof *readings);
+    enose_clear(readings, sizeof *readings);
     readings->label = readings->told = ENOSE_LABEL_NONE;
     for (uint8_t c = 0; c < ENOSE_CHANNELS; c++) {
-        air->levels[c] = trained_air(c) * AIR_ONE;
+        air->levels[c] = trained_air(c) * ENOSE_AIR_ONE;
         if (unit) {
-            enose_add_product(&air->levels[c], unit->air[c], AIR_ONE, 0);
+            enose_add_product(&air->levels[c], unit->air[c], ENOSE_AIR_ONE, 0);
         }
     }
     if (unit) {
@@ -105,16 +102,16 @@ static ENOSE_IN_PLACE uint8_t widened(const enose_readings_t *readings, uint8_t 
 
 /* A name may stand, but no new one is given, where the level's shape cannot be relied on. That of a moving level depends
  * on the sensors' speeds, and that of a faint or a long-standing one on the weather. */
-void enose_readings_name(const enose_readings_t *readings, enose_motion_t motion, enose_heads_t *heads,
+void enose_readings_name(const enose_readings_t *readings, const enose_motion_t *motion, enose_heads_t *heads,
                          const enose_unit_t *unit, enose_answer_t *naming)
 {
     enose_heads_finish_stage(heads, unit, readings->air.standing != ENOSE_AIR_CONFIRMED, naming);
     const int8_t best = (int8_t)naming->best;
-    bool is_new = !motion.steady && best != readings->label;
+    bool is_new = !motion->steady && best != readings->label;
     if (readings->told >= 0) {
         const bool keeps_name = enose_standing_keeps_name(&readings->standing);
         if (best != readings->told) {
-            is_new = is_new || motion.faint || keeps_name;
+            is_new = is_new || motion->faint || keeps_name;
         } else if (keeps_name) {
             naming->known = true;
         }
@@ -122,7 +119,7 @@ void enose_readings_name(const enose_readings_t *readings, enose_motion_t motion
     if (is_new) {
         enose_naming_refuse(&heads->scorer, naming);
     }
-    enose_heads_measure(heads, unit, widened(readings, motion.pace), naming);
+    enose_heads_measure(heads, unit, widened(readings, motion->pace), naming);
     naming->category = (uint8_t)(naming->category + ENOSE_READING_FIRST_CATEGORY);
     enose_teaching_apply(unit, naming);
 }

@@ -57,17 +57,17 @@ static inline uint8_t enose_readings_alarm_bits(const enose_readings_t *readings
 }
 
 /* As at power-on, from a unit's state; NULL for a new unit. */
-void enose_readings_restore(enose_readings_t *readings, const enose_unit_t *unit);
+ENOSE_API void enose_readings_restore(enose_readings_t *readings, const enose_unit_t *unit);
 
 /* Copies the clean air and the alarm to `unit`. */
-void enose_readings_keep(const enose_readings_t *readings, enose_unit_t *unit);
+ENOSE_API void enose_readings_keep(const enose_readings_t *readings, enose_unit_t *unit);
 
 /* Whether the clean air has moved from what `unit` has by enough to be worth storing. */
-bool enose_readings_have_drifted(const enose_readings_t *readings, const enose_unit_t *unit);
+ENOSE_API bool enose_readings_have_drifted(const enose_readings_t *readings, const enose_unit_t *unit);
 
 /* Brings the clean air up to date, and completes the glance. Returns how its levels are moving. */
-enose_motion_t enose_readings_observe(enose_readings_t *readings, const enose_sliding_t *sliding,
-                                      enose_glance_t *glance);
+ENOSE_API enose_motion_t enose_readings_observe(enose_readings_t *readings, const enose_sliding_t *sliding,
+                                                enose_glance_t *glance);
 
 /* Whether the heads are to be asked about it. */
 static inline bool enose_readings_are_asked(const enose_readings_t *readings)
@@ -76,11 +76,11 @@ static inline bool enose_readings_are_asked(const enose_readings_t *readings)
 }
 
 /* Asks them, once they have its columns. `naming` says beforehand whether it is stale. */
-void enose_readings_name(const enose_readings_t *readings, enose_motion_t motion, enose_heads_t *heads,
-                         const enose_unit_t *unit, enose_answer_t *naming);
+ENOSE_API void enose_readings_name(const enose_readings_t *readings, const enose_motion_t *motion, enose_heads_t *heads,
+                                   const enose_unit_t *unit, enose_answer_t *naming);
 
 /* Gives the reading its label. True if answers have yet to tell of it, which they cannot while `measuring`. */
-bool enose_readings_decide(enose_readings_t *readings, bool asked, bool measuring, enose_reading_t *reading);
+ENOSE_API bool enose_readings_decide(enose_readings_t *readings, bool asked, bool measuring, enose_reading_t *reading);
 
 /* For each answer that came from an onset, and each lesson. */
 static inline void enose_readings_told(enose_readings_t *readings, int8_t label)

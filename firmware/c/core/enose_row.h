@@ -5,6 +5,6 @@
 #include "enose_heads.h"
 
 /* Opens, and hands the heads all the columns of their one stage. */
-void enose_row_step(const int16_t *columns, enose_heads_t *heads);
+ENOSE_API void enose_row_step(const int16_t *columns, enose_heads_t *heads);
 
 #endif

@@ -7,23 +7,22 @@
 #if ENOSE_WITH_BINDING
 
 #define GAIN_BITS 14
+#define SMALL_TOP (1 << 14)
 
 /* Rs = RL (Vc - Vout) / Vout, where `top` is the code for Vc and `gain` is RL. */
-static int16_t ohms(int32_t top, int32_t gain, int16_t code)
+static int32_t ohms(int32_t top, int32_t gain, int16_t code)
 {
     const int16_t across_load = code < 1 ? 1 : code;
 
     if (across_load >= top) {
         return 0;
     }
-    /* Two numbers of 15 bits cannot overflow, which saves the usual row a division. */
-    if (top <= INT16_MAX && gain <= INT16_MAX) {
-        return enose_saturate(enose_divide(enose_times((int16_t)gain, (int16_t)(top - across_load)), across_load));
-    }
-    if (top - across_load > enose_divide(ENOSE_LARGEST, gain)) {
+    /* Most boards' numbers are too small to overflow, which saves them a division. */
+    const bool is_small = top <= SMALL_TOP && gain <= UINT16_MAX;
+    if (!is_small && top - across_load > enose_divide(ENOSE_LARGEST, gain)) {
         return INT16_MAX;
     }
-    return enose_saturate(enose_divide(gain * (top - across_load), across_load));
+    return enose_divide(gain * (top - across_load), across_load);
 }
 
 static int32_t scaled(int32_t top, int32_t gain, int16_t code)
@@ -33,7 +32,7 @@ static int32_t scaled(int32_t top, int32_t gain, int16_t code)
     return enose_shift_down(limited * gain, GAIN_BITS);
 }
 
-void enose_signal_convert(enose_frame_t *frame, const int16_t *codes)
+ENOSE_THUMB_APART void enose_signal_convert(enose_frame_t *frame, const int16_t *codes)
 {
     const bool is_ohms = enose_binding_settings()->ohms;
 

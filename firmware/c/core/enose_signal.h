@@ -11,7 +11,7 @@ typedef struct {
     int16_t signal[ENOSE_CHANNELS];
 } enose_frame_t;
 
-void enose_signal_convert(enose_frame_t *frame, const int16_t *codes);
+ENOSE_API void enose_signal_convert(enose_frame_t *frame, const int16_t *codes);
 
 #endif
 

@@ -1,7 +1,5 @@
 #include "enose_sliding.h"
 
-#include <string.h>
-
 #include "enose_integer.h"
 #include "enose_levels.h"
 
@@ -14,7 +12,7 @@
 
 void enose_sliding_start(enose_sliding_t *sliding)
 {
-    memset(sliding, 0, sizeof *sliding);
+    enose_clear(sliding, sizeof *sliding);
     sliding->warming = enose_sliding_settings()->warm_readings;
 }
 
@@ -23,14 +21,13 @@ ENOSE_APART const uint8_t *enose_sliding_channel(uint8_t c)
     return enose_model + ENOSE_PLACE_OF_SLIDING + ENOSE_SLIDING_LEVELS_AT + (size_t)c * ENOSE_SIZEOF_LEVEL;
 }
 
-bool enose_sliding_step(enose_sliding_t *sliding, const enose_frame_t *frame)
+ENOSE_THUMB_APART bool enose_sliding_step(enose_sliding_t *sliding, const enose_frame_t *frame)
 {
     if (frame) {
         for (uint8_t c = 0; c < ENOSE_CHANNELS; c++) {
             enose_add(&sliding->trends[c].sum, frame->signal[c]);
         }
     }
-    sliding->summed++;
     if (++sliding->row < enose_sliding_settings()->period_rows) {
         return false;
     }
@@ -50,8 +47,12 @@ static void average(enose_trend_t *trend, int32_t level, bool averaging)
 
 bool enose_sliding_glance(enose_sliding_t *sliding, bool at_fault, enose_glance_t *glance)
 {
+    const enose_sliding_settings_t *settings = enose_sliding_settings();
+    uint16_t rows = settings->period_rows;
+
     if (sliding->warming) {
-        sliding->warming = at_fault ? enose_sliding_settings()->warm_readings : (uint8_t)(sliding->warming - 1);
+        rows = (uint16_t)(rows * settings->warm_readings);
+        sliding->warming = at_fault ? settings->warm_readings : (uint8_t)(sliding->warming - 1);
         if (sliding->warming && !at_fault) {
             return false;
         }
@@ -60,14 +61,13 @@ bool enose_sliding_glance(enose_sliding_t *sliding, bool at_fault, enose_glance_
         enose_trend_t *trend = &sliding->trends[c];
         if (!at_fault) {
             const int32_t bias = enose_level_bias_of(enose_sliding_channel(c));
-            glance->levels[c] = enose_levels_of(trend->sum, sliding->summed, bias);
+            glance->levels[c] = enose_levels_of(trend->sum, rows, bias);
 #if !ENOSE_WITH_WEATHER
             average(trend, glance->levels[c], sliding->averaging);
 #endif
         }
         trend->sum = 0;
     }
-    sliding->summed = 0;
 #if !ENOSE_WITH_WEATHER
     if (!at_fault) {
         sliding->averaging = true;
@@ -117,12 +117,10 @@ enose_motion_t enose_sliding_motion(const enose_sliding_t *sliding, const enose_
 
 void enose_sliding_give(const enose_sliding_t *sliding, const enose_glance_t *glance, enose_heads_t *heads)
 {
-    const enose_knee_t knee = enose_knee(enose_sliding_settings()->knee);
-
     (void)sliding; /* with no trend */
     enose_heads_start(heads);
     for (uint8_t c = 0; c < ENOSE_CHANNELS; c++) {
-        enose_heads_take(heads, enose_levels_compress(glance->responses[c], knee));
+        enose_heads_take(heads, enose_levels_compress(glance->responses[c]));
 #if ENOSE_SLIDING_TREND
         const enose_trend_t *trend = &sliding->trends[c];
         enose_heads_take(heads, lead(sliding, glance, c));

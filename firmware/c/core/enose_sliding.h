@@ -34,7 +34,6 @@ typedef struct {
 
 typedef struct {
     uint16_t row;    /* within the reading */
-    uint16_t summed; /* rows */
     uint8_t warming; /* readings that the first level still needs */
     bool averaging;
     enose_trend_t trends[ENOSE_CHANNELS];
@@ -51,10 +50,10 @@ static inline const enose_sliding_settings_t *enose_sliding_settings(void)
 #endif
 }
 
-void enose_sliding_start(enose_sliding_t *sliding);
+ENOSE_API void enose_sliding_start(enose_sliding_t *sliding);
 
 /* A channel's enose_level_t in flash. */
-const uint8_t *enose_sliding_channel(uint8_t c);
+ENOSE_API const uint8_t *enose_sliding_channel(uint8_t c);
 
 static inline bool enose_sliding_is_watched(const uint8_t *channel)
 {
@@ -62,19 +61,19 @@ static inline bool enose_sliding_is_watched(const uint8_t *channel)
 }
 
 /* Takes a row, or NULL for one at fault. True if it ends a reading. */
-bool enose_sliding_step(enose_sliding_t *sliding, const enose_frame_t *frame);
+ENOSE_API bool enose_sliding_step(enose_sliding_t *sliding, const enose_frame_t *frame);
 
 /* At the end of a reading. False, with no levels, while warming or `at_fault`. */
-bool enose_sliding_glance(enose_sliding_t *sliding, bool at_fault, enose_glance_t *glance);
+ENOSE_API bool enose_sliding_glance(enose_sliding_t *sliding, bool at_fault, enose_glance_t *glance);
 
 #if ENOSE_WITH_WEATHER
 /* Once the levels have been corrected. Without that step, the glance does this as it goes. */
-void enose_sliding_average(enose_sliding_t *sliding, const enose_glance_t *glance);
+ENOSE_API void enose_sliding_average(enose_sliding_t *sliding, const enose_glance_t *glance);
 #endif
 
 /* Once the responses are known: how the levels are moving, and their columns. */
-enose_motion_t enose_sliding_motion(const enose_sliding_t *sliding, const enose_glance_t *glance);
-void enose_sliding_give(const enose_sliding_t *sliding, const enose_glance_t *glance, enose_heads_t *heads);
+ENOSE_API enose_motion_t enose_sliding_motion(const enose_sliding_t *sliding, const enose_glance_t *glance);
+ENOSE_API void enose_sliding_give(const enose_sliding_t *sliding, const enose_glance_t *glance, enose_heads_t *heads);
 
 #endif
 

@@ -5,6 +5,7 @@
 
 #include <stdbool.h>
 
+#include "enose_linkage.h"
 #include "enose_model.h"
 
 #if ENOSE_WITH_SPACE
@@ -14,14 +15,14 @@ typedef struct {
     uint8_t lessons_owed; /* the unit is stale while there are any */
 } enose_staleness_t;
 
-void enose_staleness_answered(enose_staleness_t *staleness, bool known);
+ENOSE_API void enose_staleness_answered(enose_staleness_t *staleness, bool known);
 
 /* For a lesson about an answer that was `known`, or not. A wrong name counts only if its true class had an example
  * already. A first lesson is the cure. */
-void enose_staleness_taught(enose_staleness_t *staleness, bool known, bool wrong_again);
+ENOSE_API void enose_staleness_taught(enose_staleness_t *staleness, bool known, bool wrong_again);
 
 /* For a lesson that overruled a name, and has been taken back. */
-void enose_staleness_untaught(enose_staleness_t *staleness);
+ENOSE_API void enose_staleness_untaught(enose_staleness_t *staleness);
 
 #endif
 

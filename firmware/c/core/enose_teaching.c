@@ -1,7 +1,5 @@
 #include "enose_teaching.h"
 
-#include <string.h>
-
 /* Counts are halved when they reach this. With no examples to keep, only the 16 bits in which taught and trained
  * counts are added limit them. */
 #define MOST_COUNTED (ENOSE_WITH_SPACE ? 64u : 32767u)
@@ -16,22 +14,22 @@ ENOSE_ONE_COPY void enose_teaching_count(enose_counts_t *counts, bool was_right)
         counts->right /= 2;
         counts->total /= 2;
     }
-    counts->right = (uint16_t)(counts->right + was_right);
+    counts->right = (enose_count_t)(counts->right + was_right);
     counts->total++;
 }
 
-ENOSE_ONE_COPY void enose_teaching_apply(const enose_unit_t *unit, enose_answer_t *answer)
+void enose_teaching_apply(const enose_unit_t *unit, enose_answer_t *answer)
 {
-    const enose_counts_t own = unit->taught[answer->category];
-    const uint8_t wrong = ENOSE_WITH_SPACE ? (uint8_t)(own.total - own.right) : 0;
+    const enose_counts_t *own = &unit->taught[answer->category];
+    const uint8_t wrong = ENOSE_WITH_SPACE ? (uint8_t)(own->total - own->right) : 0;
     uint16_t right = answer->right, total = answer->total;
 
     for (uint8_t halvings = wrong < MOST_HALVINGS ? wrong : MOST_HALVINGS; halvings; halvings--) {
         right /= 2;
         total /= 2;
     }
-    answer->right = (uint16_t)(right + own.right);
-    answer->total = (uint16_t)(total + own.total);
+    answer->right = (uint16_t)(right + own->right);
+    answer->total = (uint16_t)(total + own->total);
     if (answer->stale) {
         answer->right = answer->total = 0;
     }
@@ -42,27 +40,34 @@ ENOSE_ONE_COPY void enose_teaching_apply(const enose_unit_t *unit, enose_answer_
 #define SEEN_BY_ANY (ENOSE_EXAMPLE_SEEN | ENOSE_EXAMPLE_SEEN << 1)
 
 #if ENOSE_WITH_AMOUNTS
-static const int16_t *seen_exponents(const enose_teaching_t *teaching, const enose_heads_t *heads, uint8_t window)
+static int16_t seen_exponent(const enose_teaching_t *teaching, const enose_heads_t *heads, uint8_t window, uint8_t k)
 {
+    const enose_scorer_t *scorer = &heads[window].scorer;
+    int16_t *x = scorer->x;
+
 #if ENOSE_WITH_SLIDING
+    int16_t of_reading[ENOSE_READING_SLOTS];
+
     if (window == ENOSE_WINDOWS - 1) {
-        return teaching->exponents;
+        enose_copy(of_reading, teaching->columns, sizeof teaching->columns);
+        x = of_reading;
     }
 #else
     (void)teaching;
 #endif
-    return enose_amounts_exponents(&heads[window].scorer);
+    return enose_amounts_exponent(scorer->sections, x, (uint8_t)(scorer->stages - 1), k);
 }
 
-static void correct_amounts(const enose_teaching_t *teaching, const enose_heads_t *heads, enose_unit_t *unit)
+static ENOSE_THUMB_APART void correct_amounts(const enose_teaching_t *teaching, const enose_heads_t *heads,
+                                              enose_unit_t *unit)
 {
     const enose_example_t *sight = &teaching->sight;
 
-    for (uint8_t window = 0; window < ENOSE_WINDOWS; window++) {
+    for (uint8_t window = 0; teaching->exponent && window < ENOSE_WINDOWS; window++) {
         const int16_t own = enose_amounts_own_exponent(&enose_sections[window], sight->label);
 
         if (own >= 0 && sight->flags & ENOSE_EXAMPLE_SEEN << window) {
-            const int16_t seen = seen_exponents(teaching, heads, window)[own];
+            const int16_t seen = seen_exponent(teaching, heads, window, (uint8_t)own);
             const int16_t correction = enose_saturate(enose_difference(teaching->exponent, seen));
 
             unit->corrections[sight->label][window] = correction | 1; /* never 0, which stands for none */
@@ -71,35 +76,31 @@ static void correct_amounts(const enose_teaching_t *teaching, const enose_heads_
 }
 #endif
 
-/* Adds the lesson's example to the unit's. */
-static ENOSE_APART void make_example(const enose_teaching_t *teaching, const enose_heads_t *heads, enose_unit_t *unit)
+/* The newest, which is no witness for itself. False if it is disputed. */
+static ENOSE_THUMB_APART bool replace_example(const enose_teaching_t *teaching, enose_unit_t *unit)
 {
     const uint8_t seen = teaching->sight.flags & SEEN_BY_ANY;
     const enose_sections_t *first = &enose_sections[seen & ENOSE_EXAMPLE_SEEN ? 0 : ENOSE_WINDOWS - 1];
-    const bool disputed = seen && enose_examples_dispute(first, unit, &teaching->sight);
-    enose_example_t *example = &unit->examples[unit->example_count];
 
-    (void)heads;
-    *example = teaching->sight;
+    unit->example_count--;
+    const bool disputed = seen && enose_examples_dispute(first, unit, &teaching->sight);
+    enose_example_t *example = &unit->examples[unit->example_count++];
+
+    enose_copy(example, &teaching->sight, sizeof *example);
     if (disputed) {
         example->flags |= ENOSE_EXAMPLE_DISPUTED;
+    }
+    return !disputed;
+}
+
+void enose_teaching_make_example(const enose_teaching_t *teaching, const enose_heads_t *heads, enose_unit_t *unit)
+{
+    (void)heads;
+    if (replace_example(teaching, unit)) {
 #if ENOSE_WITH_AMOUNTS
-    } else if (teaching->exponent) {
         correct_amounts(teaching, heads, unit);
 #endif
     }
-    unit->example_count++;
-}
-
-bool enose_teaching_close(enose_teaching_t *teaching, const enose_heads_t *heads, enose_unit_t *unit)
-{
-    if (!teaching->open) {
-        return false;
-    }
-    teaching->open = false;
-    unit->example_count--;
-    make_example(teaching, heads, unit);
-    return true;
 }
 
 void enose_teaching_begin(enose_teaching_t *teaching, bool same_gas)
@@ -109,24 +110,20 @@ void enose_teaching_begin(enose_teaching_t *teaching, bool same_gas)
     teaching->following = true;
 }
 
-ENOSE_APART void enose_teaching_see(enose_teaching_t *teaching, enose_heads_t *heads, uint8_t window)
+void enose_teaching_see(enose_teaching_t *teaching, enose_heads_t *heads, uint8_t window)
 {
-    enose_heads_t *own = &heads[window];
-    const enose_scorer_t *scorer = &own->scorer;
+    const enose_scorer_t *scorer = &heads[window].scorer;
 
     enose_examples_locate(scorer->sections, scorer->x, teaching->sight.points[window]);
     teaching->sight.flags = (uint8_t)(teaching->sight.flags | (window ? ENOSE_EXAMPLE_SEEN << 1 : ENOSE_EXAMPLE_SEEN));
-#if ENOSE_WITH_AMOUNTS
-    enose_heads_estimate(own, (uint8_t)(scorer->stages - 1));
-#if ENOSE_WITH_SLIDING
+#if ENOSE_WITH_AMOUNTS && ENOSE_WITH_SLIDING
     if (window == ENOSE_WINDOWS - 1) {
-        memcpy(teaching->exponents, enose_amounts_exponents(scorer), sizeof teaching->exponents);
+        enose_copy(teaching->columns, scorer->x, sizeof teaching->columns);
     }
-#endif
 #endif
 }
 
-void enose_teaching_read(enose_teaching_t *teaching, enose_heads_t *heads, bool in_gas, int32_t excess)
+ENOSE_ONE_COPY void enose_teaching_read(enose_teaching_t *teaching, enose_heads_t *heads, bool in_gas, int32_t excess)
 {
     const int32_t peak = teaching->peak;
 
@@ -146,8 +143,8 @@ void enose_teaching_read(enose_teaching_t *teaching, enose_heads_t *heads, bool 
     }
 }
 
-bool enose_teaching_learn(enose_teaching_t *teaching, const enose_heads_t *heads, enose_unit_t *unit,
-                          const enose_verdict_t *verdict, uint8_t label, int16_t exponent)
+ENOSE_THUMB_APART bool enose_teaching_learn(enose_teaching_t *teaching, enose_unit_t *unit,
+                                            const enose_verdict_t *verdict, uint8_t label, int16_t exponent)
 {
     enose_example_t *sight = &teaching->sight;
     enose_counts_t *counts = &unit->taught[verdict->category];
@@ -156,9 +153,9 @@ bool enose_teaching_learn(enose_teaching_t *teaching, const enose_heads_t *heads
 
     unit->undo.stands = true;
     unit->undo.category = verdict->category;
-    unit->undo.counts = *counts;
+    enose_copy(&unit->undo.counts, counts, sizeof *counts);
 #if ENOSE_WITH_AMOUNTS
-    memcpy(unit->undo.corrections, unit->corrections[label], sizeof unit->undo.corrections);
+    enose_copy(unit->undo.corrections, unit->corrections[label], sizeof unit->undo.corrections);
     teaching->exponent = exponent;
 #else
     (void)exponent;
@@ -168,7 +165,7 @@ bool enose_teaching_learn(enose_teaching_t *teaching, const enose_heads_t *heads
     sight->label = label;
     sight->flags = (uint8_t)((sight->flags & SEEN_BY_ANY) | (overrules ? ENOSE_EXAMPLE_OVERRULES : 0));
     teaching->open = true;
-    make_example(teaching, heads, unit);
+    unit->example_count++;
     return wrong_again;
 }
 
@@ -178,9 +175,9 @@ bool enose_teaching_undo(enose_teaching_t *teaching, enose_unit_t *unit)
 
     teaching->open = false;
     unit->undo.stands = false;
-    unit->taught[unit->undo.category] = unit->undo.counts;
+    enose_copy(&unit->taught[unit->undo.category], &unit->undo.counts, sizeof unit->undo.counts);
 #if ENOSE_WITH_AMOUNTS
-    memcpy(unit->corrections[example->label], unit->undo.corrections, sizeof unit->undo.corrections);
+    enose_copy(unit->corrections[example->label], unit->undo.corrections, sizeof unit->undo.corrections);
 #endif
     return example->flags & ENOSE_EXAMPLE_OVERRULES;
 }

@@ -2,15 +2,20 @@
 #ifndef ENOSE_TREES_H
 #define ENOSE_TREES_H
 
+#include <stddef.h>
 #include <stdint.h>
+
+#include "enose_linkage.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-/* Add one stage's bias and trees to `scores`, which the caller zeroes before stage 0.
- * On AVR `table` is in the first 64 KB of flash. */
-void enose_trees_add(const uint8_t *table, uint8_t stage, const int16_t *x, int32_t *scores);
+/* An output's bias and trees. Its `number` is counted through all the stages. On AVR `table` is in the first 64 KB. */
+ENOSE_API const uint8_t *enose_trees_find(const uint8_t *table, size_t number);
+
+/* Adds those of `count` outputs, from that one on, to `scores`. */
+ENOSE_API void enose_trees_add(const uint8_t *output, const int16_t *x, int32_t *scores, uint8_t count);
 
 #ifdef __cplusplus
 }

@@ -7,8 +7,15 @@
 
 #include "enose_staleness.h"
 
+/* A unit that keeps examples halves its counts long before they leave a byte. */
+#if ENOSE_WITH_SPACE
+typedef uint8_t enose_count_t;
+#else
+typedef uint16_t enose_count_t;
+#endif
+
 typedef struct {
-    uint16_t right, total;
+    enose_count_t right, total;
 } enose_counts_t;
 
 #if ENOSE_WITH_SPACE

@@ -5,7 +5,6 @@
 
 #define SHAPE_ONE 4096
 #define SIZE_SHIFT 3
-#define PRODUCT_SHIFT 4
 #define DEVIATION_LIMIT 4095
 
 static const uint8_t *whitening_of(const uint8_t *unknown, uint8_t classes)
@@ -39,13 +38,10 @@ static int32_t distance_of(const int16_t *offsets, const uint8_t *unknown, const
 {
     int32_t distance = 0;
 
-    for (uint8_t i = 0; i < enose_unknown_probes_of(unknown); i++) {
-        int32_t sum = 0;
-        for (uint8_t j = 0; j <= i; j++, weight += sizeof(int16_t)) {
-            enose_add_product(&sum, offsets[j], (int16_t)enose_flash_word(weight, 0), PRODUCT_SHIFT);
-        }
-        const int16_t deviation =
-            enose_clamp(enose_shift_down_from(&sum, enose_unknown_shift_of(unknown)), DEVIATION_LIMIT);
+    for (uint8_t row = 1; row <= enose_unknown_probes_of(unknown); weight += row++ * sizeof(int16_t)) {
+        const int32_t sum = enose_sum_products(offsets, weight, row);
+        const int16_t deviation = enose_clamp(enose_shift_down(sum, enose_unknown_shift_of(unknown)), DEVIATION_LIMIT);
+
         enose_add_product(&distance, deviation, deviation, 0);
     }
     return distance;

@@ -6,6 +6,6 @@
 
 #include "enose_scorer.h"
 
-bool enose_unknown_is_near(const enose_scorer_t *scorer, uint8_t stage, uint8_t best, bool lenient);
+ENOSE_API bool enose_unknown_is_near(const enose_scorer_t *scorer, uint8_t stage, uint8_t best, bool lenient);
 
 #endif

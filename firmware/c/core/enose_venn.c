@@ -3,11 +3,8 @@
 #include "enose_fields.h"
 #include "enose_integer.h"
 
-/* Sets `best`, and returns its gap. One score stands for the second of two classes. */
-static int32_t rank(enose_answer_t *answer, uint8_t count)
+int32_t enose_venn_rank(const int32_t *scores, uint8_t count, enose_answer_t *answer)
 {
-    const int32_t *scores = answer->scores;
-
     if (ENOSE_CLASSES <= 2 && count == 1) {
         answer->best = *scores > 0;
         return enose_abs(*scores);
@@ -27,9 +24,8 @@ static ENOSE_APART const uint8_t *category_at(const uint8_t *section, uint8_t in
     return section + ENOSE_VENN_CATEGORIES_AT + (size_t)index * ENOSE_SIZEOF_CATEGORY;
 }
 
-bool enose_venn_place(const uint8_t *section, uint8_t stage, enose_answer_t *answer)
+bool enose_venn_place(const uint8_t *section, uint8_t stage, int32_t gap, enose_answer_t *answer)
 {
-    const int32_t gap = rank(answer, answer->outputs);
     uint8_t first = 0, reached = 0;
 
     const uint8_t *count = section + ENOSE_VENN_COUNTS_AT(count_categories(section));

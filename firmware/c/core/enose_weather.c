@@ -1,7 +1,5 @@
 #include "enose_weather.h"
 
-#include <string.h>
-
 #include "enose_integer.h"
 
 #if ENOSE_WITH_WEATHER
@@ -11,7 +9,7 @@
 #define LEAST_FELT 100
 #define WETTEST 10000
 #define EFFECT_BITS 12
-#define AVERAGE_BITS 8
+#define TERM_BITS 8
 #define MOST_TERM 16383
 /* Magnus's formula for the pressure of saturated vapour, from -40 C up and in 2048ths of an octave. */
 #define MAGNUS_GAIN INT32_C(62313)
@@ -77,15 +75,15 @@ static int16_t since(const enose_weather_t *weather, uint8_t c, const int32_t *a
     int16_t change[TERMS];
 
     for (uint8_t k = 0; k < TERMS; k++) {
-        change[k] = (int16_t)(weather->terms[k] - enose_shift_down(average[k], AVERAGE_BITS));
+        change[k] = (int16_t)(weather->terms[k] - enose_shift_down(average[k], TERM_BITS));
     }
     return effect(c, change);
 }
 
-static void follow(const enose_weather_t *weather, int32_t *average, uint8_t shift)
+static void follow_terms(const enose_weather_t *weather, int32_t *average, uint8_t shift)
 {
     for (uint8_t k = 0; k < TERMS; k++) {
-        enose_approach(&average[k], enose_times(weather->terms[k], 1 << AVERAGE_BITS), shift);
+        enose_approach(&average[k], enose_times(weather->terms[k], 1 << TERM_BITS), shift);
     }
 }
 
@@ -125,16 +123,16 @@ void enose_weather_correct(enose_weather_t *weather, enose_clean_air_t *air, eno
         if (weather->blind) {
             rejoin(weather, air, glance);
         }
-        memcpy(weather->terms, weather->given, sizeof weather->terms);
+        enose_copy(weather->terms, weather->given, sizeof weather->terms);
         if (!weather->correcting) {
-            follow(weather, weather->recent, 0);
-            follow(weather, weather->lagging, 0);
-            follow(weather, weather->known, 0);
+            follow_terms(weather, weather->recent, 0);
+            follow_terms(weather, weather->lagging, 0);
+            follow_terms(weather, weather->known, 0);
         }
     }
     weather->correcting = correcting;
-    follow(weather, weather->recent, 1);
-    follow(weather, weather->lagging, enose_weather_settings_lag_shift_of(SECTION));
+    follow_terms(weather, weather->recent, 1);
+    follow_terms(weather, weather->lagging, enose_weather_settings_lag_shift_of(SECTION));
     for (uint8_t c = 0; c < ENOSE_CHANNELS; c++) {
         glance->levels[c] = corrected(c, glance->levels[c], weather->terms);
     }
@@ -207,7 +205,7 @@ void enose_weather_observe(enose_weather_t *weather, enose_clean_air_t *air, eno
         for (uint8_t c = 0; c < ENOSE_CHANNELS; c++) {
             enose_add_product(&air->levels[c], excuses.own[c], 1 << ENOSE_AIR_BITS, shift);
         }
-        follow(weather, weather->known, shift);
+        follow_terms(weather, weather->known, shift);
         weather->blind = !weather->correcting;
         weather->explains = is_moving;
     }

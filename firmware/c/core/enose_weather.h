@@ -22,16 +22,16 @@ typedef struct {
 } enose_weather_t;
 
 /* In hundredths of a degree Celsius and of a per cent. False, and nothing changes, if no air is like that. */
-bool enose_weather_give(enose_weather_t *weather, int16_t centi_celsius, int16_t centi_percent);
+ENOSE_API bool enose_weather_give(enose_weather_t *weather, int16_t centi_celsius, int16_t centi_percent);
 
 /* At the end of every reading. */
-void enose_weather_age(enose_weather_t *weather);
+ENOSE_API void enose_weather_age(enose_weather_t *weather);
 
 /* Corrects the glance's levels. While the weather is lost the last correction stands, so that nothing jumps. */
-void enose_weather_correct(enose_weather_t *weather, enose_clean_air_t *air, enose_glance_t *glance);
+ENOSE_API void enose_weather_correct(enose_weather_t *weather, enose_clean_air_t *air, enose_glance_t *glance);
 
 /* In place of enose_clean_air_observe(). */
-void enose_weather_observe(enose_weather_t *weather, enose_clean_air_t *air, enose_glance_t *glance);
+ENOSE_API void enose_weather_observe(enose_weather_t *weather, enose_clean_air_t *air, enose_glance_t *glance);
 
 #endif
 

@@ -32,18 +32,16 @@ static void put_counts(enose_outbox_t *outbox, uint16_t right, uint16_t total)
 static void put_amounts(enose_outbox_t *outbox, const enose_answer_t *answer)
 {
 #if ENOSE_WITH_AMOUNTS
-    const enose_amount_t *const end = answer->amounts + answer->gases;
-
     enose_outbox_put_byte(outbox, answer->gases);
-    for (const enose_amount_t *amount = answer->amounts; amount != end; amount++) {
-        enose_outbox_put_byte(outbox, amount->gas);
-        enose_outbox_put_from(outbox, &amount->value);
+    for (uint8_t k = 0; k < ENOSE_GASES && k < answer->gases; k++) {
+        enose_outbox_put_byte(outbox, answer->gas[k]);
+        enose_outbox_put_from(outbox, &answer->amounts[k].value);
     }
     enose_outbox_put_byte(outbox, answer->gases);
-    for (const enose_amount_t *amount = answer->amounts; amount != end; amount++) {
-        enose_outbox_put_byte(outbox, amount->gas);
-        enose_outbox_put_from(outbox, &amount->low);
-        enose_outbox_put(outbox, amount->high == ENOSE_ENDLESS ? -1 : amount->high);
+    for (uint8_t k = 0; k < ENOSE_GASES && k < answer->gases; k++) {
+        enose_outbox_put_byte(outbox, answer->gas[k]);
+        enose_outbox_put_from(outbox, &answer->amounts[k].low);
+        enose_outbox_put(outbox, answer->amounts[k].high == ENOSE_ENDLESS ? -1 : answer->amounts[k].high);
     }
 #else
     (void)outbox, (void)answer;

@@ -40,7 +40,7 @@ void enose_round_hear(enose_round_t *round, const enose_pipeline_t *pipeline, en
     if (event == ENOSE_EVENT_ONSET) {
         round->has_onset = true;
     } else if (event == ENOSE_EVENT_ANSWER) {
-        round->due = pipeline->answer.slow ? pipeline->first_of_gas : round->has_onset;
+        round->due = pipeline->answer.slow ? pipeline->teaching.first_of_gas : round->has_onset;
     }
 }
 

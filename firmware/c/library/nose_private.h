@@ -19,7 +19,7 @@ static inline void nose_select(const nose_t *nose)
 }
 
 /* CRC-32, as in zlib. */
-uint32_t nose_crc(const uint8_t *bytes, size_t size);
+ENOSE_API uint32_t nose_crc(const uint8_t *bytes, size_t size);
 
 #if NOSE_SCALED
 typedef struct {
@@ -27,7 +27,7 @@ typedef struct {
 } nose_scaling_t;
 
 /* Fills `codes`, which stand in for a converter's. False if a value is not finite. */
-bool nose_scale(nose_t *nose, const double *row);
+ENOSE_API bool nose_scale(nose_t *nose, const double *row);
 #endif
 
 #endif

@@ -1,6 +1,4 @@
 /* Answers, readings and faults, and the names of labels. */
-#include <string.h>
-
 #include "nose_private.h"
 
 #define THOUSAND 1000
@@ -15,19 +13,19 @@ static void describe(const enose_answer_t *naming, nose_result_t *result)
 #if ENOSE_WITH_AMOUNTS
     result->gases = naming->gases;
     for (uint8_t k = 0; k < naming->gases; k++) {
-        const enose_amount_t *amount = &naming->amounts[k];
+        const enose_range_t *amount = &naming->amounts[k];
 
         result->amounts[k].value = amount->value;
         result->amounts[k].low = amount->low;
         result->amounts[k].high = amount->high;
-        result->amounts[k].gas = (int8_t)amount->gas;
+        result->amounts[k].gas = (int8_t)naming->gas[k];
     }
 #endif
 }
 
 static void clear(nose_result_t *result)
 {
-    memset(result, 0, sizeof *result);
+    enose_clear(result, sizeof *result);
     result->label = result->best = NOSE_NONE;
 }
 

@@ -1,7 +1,5 @@
 /* For a model with no board: from the data's own units to the whole numbers that it was trained on. */
 #include <float.h>
-#include <string.h>
-
 #include "nose_private.h"
 
 static nose_scaling_t scaling_of(const nose_t *nose, size_t input)
@@ -9,7 +7,7 @@ static nose_scaling_t scaling_of(const nose_t *nose, size_t input)
 #if NOSE_UPDATABLE
     nose_scaling_t scaling;
 
-    memcpy(&scaling, nose->scalings + input * sizeof scaling, sizeof scaling);
+    enose_copy(&scaling, nose->scalings + input * sizeof scaling, sizeof scaling);
     return scaling;
 #else
     static const nose_scaling_t scalings[NOSE_INPUTS] = NOSE_SCALINGS;

@@ -1,6 +1,4 @@
 /* A unit's state as bytes: whose it is (8), the unit as it lies in memory, and a CRC-32 of both (4). */
-#include <string.h>
-
 #include "core/enose_crc.h"
 #include "nose_private.h"
 
@@ -11,7 +9,7 @@ typedef struct {
 #define CRC_BYTES sizeof(uint32_t)
 #define CRC_AT (NOSE_STATE_BYTES - CRC_BYTES)
 
-uint32_t nose_crc(const uint8_t *bytes, size_t size)
+ENOSE_THUMB_APART uint32_t nose_crc(const uint8_t *bytes, size_t size)
 {
     uint32_t crc = ENOSE_CRC_START;
 
@@ -53,10 +51,10 @@ void nose_save(nose_t *nose, uint8_t state[NOSE_STATE_BYTES])
 #if ENOSE_WITH_KEEPING
     enose_pipeline_keep(&nose->pipeline);
 #endif
-    memcpy(state, &owner, sizeof owner);
-    memcpy(state + sizeof owner, &nose->pipeline.unit, sizeof nose->pipeline.unit);
+    enose_copy(state, &owner, sizeof owner);
+    enose_copy(state + sizeof owner, &nose->pipeline.unit, sizeof nose->pipeline.unit);
     const uint32_t crc = nose_crc(state, CRC_AT);
-    memcpy(state + CRC_AT, &crc, CRC_BYTES);
+    enose_copy(state + CRC_AT, &crc, CRC_BYTES);
     note_saved(nose);
 }
 
@@ -68,12 +66,12 @@ nose_error_t nose_restore(nose_t *nose, const uint8_t *state, size_t size)
     if (size < sizeof owner + CRC_BYTES || nose_crc(state, size) != (uint32_t)~ENOSE_CRC_RESIDUE) {
         return NOSE_ERR_DAMAGED;
     }
-    memcpy(&owner, state, sizeof owner);
+    enose_copy(&owner, state, sizeof owner);
     if (size != NOSE_STATE_BYTES || owner.format != NOSE_STATE_FORMAT || owner.model_hash != ENOSE_MODEL_HASH) {
         return NOSE_ERR_OTHER_MODEL;
     }
     nose_reset(nose); /* an open lesson must close on the unit that it began in */
-    memcpy(&nose->pipeline.unit, state + sizeof owner, sizeof nose->pipeline.unit);
+    enose_copy(&nose->pipeline.unit, state + sizeof owner, sizeof nose->pipeline.unit);
     enose_pipeline_start(&nose->pipeline, &nose->pipeline.unit);
     note_saved(nose);
     return NOSE_OK;

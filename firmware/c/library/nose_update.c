@@ -1,6 +1,4 @@
 /* Models that arrive at run time. nose_file.h declares what their file holds. */
-#include <string.h>
-
 #include "nose_file.h"
 #include "nose_private.h"
 
@@ -31,7 +29,7 @@ nose_error_t nose_check(const uint8_t *file, size_t size)
     if (size < sizeof opening) {
         return NOSE_ERR_DAMAGED;
     }
-    memcpy(&opening, file, sizeof opening);
+    enose_copy(&opening, file, sizeof opening);
     /* More bytes may follow, as in a partition that the file does not fill. */
     if (opening.magic != NOSE_FILE_MAGIC || opening.size < sizeof opening || opening.size > size ||
         opening.crc != nose_crc(file + CHECKED_FROM, opening.size - CHECKED_FROM)) {
@@ -51,19 +49,19 @@ static void read_settings(enose_loaded_t *loaded)
 {
     const enose_sections_t sections[] = ENOSE_SECTIONS;
 
-    memcpy(loaded->sections, sections, sizeof sections);
+    enose_copy(loaded->sections, sections, sizeof sections);
 #if ENOSE_WITH_BINDING
-    memcpy(&loaded->binding, enose_model + ENOSE_PLACE_OF_BINDING, ENOSE_SIZEOF_BINDING);
+    enose_copy(&loaded->binding, enose_model + ENOSE_PLACE_OF_BINDING, ENOSE_SIZEOF_BINDING);
 #endif
 #if ENOSE_WITH_EXPOSURE
-    memcpy(&loaded->exposure, enose_model + ENOSE_PLACE_OF_EXPOSURE, ENOSE_SIZEOF_EXPOSURE_SETTINGS);
+    enose_copy(&loaded->exposure, enose_model + ENOSE_PLACE_OF_EXPOSURE, ENOSE_SIZEOF_EXPOSURE_SETTINGS);
 #endif
 #if ENOSE_WITH_SLIDING
-    memcpy(&loaded->sliding, enose_model + ENOSE_PLACE_OF_SLIDING, ENOSE_SIZEOF_SLIDING_SETTINGS);
+    enose_copy(&loaded->sliding, enose_model + ENOSE_PLACE_OF_SLIDING, ENOSE_SIZEOF_SLIDING_SETTINGS);
 #endif
 }
 
-static nose_error_t start(nose_t *nose, const uint8_t *file, size_t size)
+static nose_error_t start_with(nose_t *nose, const uint8_t *file, size_t size)
 {
     const nose_error_t error = nose_check(file, size);
     nose_opening_t opening;
@@ -71,11 +69,11 @@ static nose_error_t start(nose_t *nose, const uint8_t *file, size_t size)
     if (error) {
         return error;
     }
-    memcpy(&opening, file, sizeof opening);
-    memset(nose, 0, sizeof *nose);
+    enose_copy(&opening, file, sizeof opening);
+    enose_clear(nose, sizeof *nose);
     nose->loaded.image = file + opening.image_at;
     nose->scalings = file + opening.scalings_at;
-    memcpy(&nose->loaded.numbers, file + opening.numbers_at, opening.image_at - opening.numbers_at);
+    enose_copy(&nose->loaded.numbers, file + opening.numbers_at, opening.image_at - opening.numbers_at);
     nose_select(nose);
     read_settings(&nose->loaded);
     enose_pipeline_start(&nose->pipeline, NULL);
@@ -84,14 +82,14 @@ static nose_error_t start(nose_t *nose, const uint8_t *file, size_t size)
 
 nose_error_t nose_init(nose_t *nose)
 {
-    return start(nose, nose_first_file, sizeof nose_first_file);
+    return start_with(nose, nose_first_file, sizeof nose_first_file);
 }
 
 nose_error_t nose_load(nose_t *nose, const uint8_t *file, size_t size)
 {
     /* Clean air is stored in a model's own terms, so the new one has to measure it again. */
     const bool in_clean_air = nose_status(nose) == NOSE_READY;
-    const nose_error_t error = start(nose, file, size);
+    const nose_error_t error = start_with(nose, file, size);
 
     if (!error && in_clean_air) {
         nose_zero(nose);

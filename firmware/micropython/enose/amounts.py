@@ -47,7 +47,7 @@ class Measuring(layout.Amounts):
             self._stage = stage
             self._maps[stage].apply(x, exponents)
             for k in range(self.count):
-                x[len(x) - self.count + k] = exponents[k]
+                x[self._scorer.estimates_at + k] = exponents[k]
             self._trees.add(0, x, exponents)
             for k in range(self.count):
                 exponents[k] = saturate(exponents[k])

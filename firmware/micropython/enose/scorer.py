@@ -12,7 +12,10 @@ from enose.trees import Trees
 
 
 class Scorer:
-    """`x` is the trees' input. It ends with room for the estimates of any amounts. `rows` are where the stages end."""
+    """`x` is the trees' input. `rows` are where the stages end.
+
+    The estimates of any amounts take the place of the last stage's projections, from `estimates_at` on.
+    """
 
     def __init__(self, image: Image, window: int) -> None:
         data, section = image.data, image.find(window, layout.STAGES)
@@ -28,7 +31,8 @@ class Scorer:
         self._trees = Trees(memoryview(data)[table_at:], shape.count)
         amounts = image.find(window, layout.AMOUNTS)
         estimates = layout.Amounts(data, amounts).count if amounts else 0
-        self.x = zeros(shape.kept + shape.count * self.classes + estimates)
+        self.estimates_at = shape.kept + (shape.count - 1) * self.classes
+        self.x = zeros(self.estimates_at + max(self.classes, estimates))
         self.start()
 
     def start(self) -> None:

@@ -16,8 +16,9 @@ static void print_amounts(const enose_answer_t *answer)
 {
     printf(" %d", answer->gases);
 #if ENOSE_WITH_AMOUNTS
-    for (const enose_amount_t *each = answer->amounts; each < answer->amounts + answer->gases; each++) {
-        printf(" %d %ld %ld %ld", each->gas, (long)each->value, (long)each->low, (long)each->high);
+    for (uint8_t k = 0; k < answer->gases; k++) {
+        const enose_range_t *each = &answer->amounts[k];
+        printf(" %d %ld %ld %ld", answer->gas[k], (long)each->value, (long)each->low, (long)each->high);
     }
 #endif
 }

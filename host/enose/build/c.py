@@ -28,6 +28,7 @@ SCRATCH = ("build", ".pio")
 _SKETCH_LIBRARY = "nose/src/Enose"
 _STM32_LIBRARY = "enose"
 _STM32_PROGRAM = ("main.c", "startup.c", "loader.c", "firmware.ld")
+_RECORDER_CORE = ("enose_flash.h", "enose_flash.c", "enose_bytes.h", "enose_bytes.c", "enose_linkage.h")
 _SMALLER = "Train a smaller model with --flash or --window."
 
 
@@ -53,7 +54,7 @@ def runtime_files(model: Model | None, board: Board) -> dict[str, str]:
         del sources["enose_classifier.c"], sources["enose_classifier_messages.c"]
         del sources["enose_store.c"], sources["enose_keeper.c"], sources["enose_keeper.h"]
         del sources["enose_round.c"]
-        return sources | {name: firmware_sources("core")[name] for name in ("enose_flash.h", "enose_flash.c")}
+        return sources | {name: firmware_sources("core")[name] for name in _RECORDER_CORE}
     del sources["enose_recorder.c"]
     return sources | c_sources(model)
 

@@ -16,6 +16,7 @@ from enose.simulator import Scene, play
 from tests.support import SANITIZE, STRICT_C, tool
 
 MEMORIES = {"none": 0, "eeprom": 1, "flash": 2}
+CATEGORY_BYTES = 2  # in a unit that keeps examples
 SEQUENCE = {"purge_s": 1, "baseline_s": 4, "expose_s": 7, "recover_s": 2}
 
 
@@ -97,7 +98,9 @@ def compile_rig(folder, model, board, flags=SANITIZE, more_categories=0):
     for name, text in runtime_files(model, board).items():
         if more_categories:
             text = re.sub(r"(#define ENOSE_CATEGORIES) (.*)", rf"\1 (\2 + {more_categories})", text)
-            text = re.sub(r"(#define ENOSE_UNIT_BYTES) (.*)", rf"\1 (\2 + 4 * {more_categories})", text)
+            text = re.sub(
+                r"(#define ENOSE_UNIT_BYTES) (.*)", rf"\1 (\2 + {CATEGORY_BYTES * more_categories})", text
+            )
         (folder / name).write_text(text)
     sources = [*folder.glob("*.c"), Path(__file__).with_name("bench_board.c")]
     subprocess.run([tool("cc"), *STRICT_C, *flags, f"-I{folder}", *sources, "-o", folder / "rig"], check=True)

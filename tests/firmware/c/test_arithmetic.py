@@ -18,7 +18,7 @@ from tests.support import ROOT, SANITIZE, STRICT_C, tool
 
 CORE = ROOT / "firmware/c/core"
 WEIGHTS = bytes([0, 0x80, 0xFF, 0x7F, 0xFF, 0xFF, 1, 0, 0, *Random(0).randbytes(120)])
-SOURCES = [Path(__file__).with_name("arithmetic.c"), *sorted(CORE.glob("enose_integer*.c"))]
+SOURCES = [Path(__file__).with_name("arithmetic.c"), CORE / "enose_flash.c", *CORE.glob("enose_integer*.c")]
 BUILD = [f"-I{CORE}", f"-DWEIGHTS={','.join(map(str, WEIGHTS))}", *SOURCES, "-o", "program"]
 GIVEN = struct.Struct("<5i3h2B")
 
@@ -50,6 +50,8 @@ def expected(case):
     second_highest = sorted(range(4), key=lambda k: -wide[k])[1]
     found = [a >> shift, b >> shift, value * other, value - other, a - b, abs(a), clamp(a - (b >> shift))]
     found += [a // positive, int(log2(np.array([positive]))[0]), clamp(a, limit), clamp(a), second_highest]
+    terms = zip((value, other, limit), struct.unpack_from("<3h", WEIGHTS, weights_at), strict=True)
+    found += [sum(each * weight >> 4 for each, weight in terms)]
     found += [a + d, b + (d - b >> shift), c + (value * other >> shift)]
     for kind in ("<4b", "<4h"):
         weights = struct.unpack_from(kind, WEIGHTS, weights_at)
@@ -57,8 +59,9 @@ def expected(case):
     return struct.pack(f"<{len(found)}i", *found)
 
 
-def test_plain_c(tmp_path):
-    run_program([tool("gcc"), *STRICT_C, *SANITIZE, *BUILD], cwd=tmp_path)
+@pytest.mark.parametrize("flags", [[], ["-DENOSE_LONG_DIVISION"]])
+def test_plain_c(tmp_path, flags):
+    run_program([tool("gcc"), *STRICT_C, *SANITIZE, *flags, *BUILD], cwd=tmp_path)
     given = b"".join(GIVEN.pack(*case) for case in cases())
     assert subprocess.check_output(tmp_path / "program", input=given) == b"".join(map(expected, cases()))
 

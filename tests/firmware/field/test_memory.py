@@ -8,7 +8,7 @@ from enose.link import Fault
 from enose.prediction import verify
 from enose.simulator import Scene, simulate
 from tests.firmware.c.avr import arduino_build, exercise, sketches, spare_ram, switch_on, talk
-from tests.firmware.c.rig import MEMORIES, Rig, answered_feed, compile_rig, of, parse
+from tests.firmware.c.rig import CATEGORY_BYTES, MEMORIES, Rig, answered_feed, compile_rig, of, parse
 from tests.firmware.field.units import RATE_HZ
 from tests.firmware.micropython.rig import said, typed
 from tests.support import tool
@@ -17,7 +17,7 @@ pytestmark = pytest.mark.slow
 in_c = pytest.mark.parametrize("kind", ["c"])
 
 HOUR_S, TEN_YEARS_H, EEPROM_WRITES = 3600, 87_660, 100_000
-UNO_EEPROM_BYTES, CATEGORY_BYTES = 1024, 4
+UNO_EEPROM_BYTES = 1024
 
 
 def level(unit, ppm):

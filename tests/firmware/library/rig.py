@@ -27,7 +27,7 @@ class Driver:
         self.folder, self.environment = folder, os.environ | {"MICROPYPATH": str(folder / "micropython")}
         if language == "c":
             self.command = [folder.with_suffix(".driver")]
-            sources = [HERE / "driver.c", *folder.glob("src/**/*.c")]
+            sources = [HERE / "driver.c", folder / "src/nose.c"]
             flags = [*STRICT_C, "-Wvla", "-Wundef", *SANITIZE, f"-I{folder / 'src'}"]
             run_program([tool("gcc"), *flags, *sources, "-o", *self.command])
         else:

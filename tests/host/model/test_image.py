@@ -71,7 +71,8 @@ def test_c_gets_only_the_fields_that_differ_in_as_few_bytes_as_hold_them():
 
     assert wires(99, 198).data == bytes([99, 198])
     assert wires(99, 297).data == bytes([99, 0, 41, 1])
-    assert len(wires(99, 99 * 662).data) == len(wires(99, -99).data) == 8
+    assert wires(99, -99).data == bytes([99, 157])
+    assert len(wires(99, 99 * 662).data) == len(wires(-99, 99 * 331).data) == 8
     assert wires(99, 198).defines["ENOSE_EVERY_WIRE_OPEN_CODE"] == -1
 
 

@@ -128,7 +128,8 @@ enose_amount_t Enose::amountOf(const enose_answer_t &named, uint8_t index)
 {
 #if ENOSE_WITH_AMOUNTS
     if (index < named.gases) {
-        return named.amounts[index];
+        const enose_range_t &range = named.amounts[index];
+        return {range.value, range.low, range.high, named.gas[index]};
     }
 #endif
     (void)named, (void)index;

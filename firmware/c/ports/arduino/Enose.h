@@ -9,6 +9,12 @@ extern "C" {
 #include "enose_device.h"
 }
 
+/* In steps of 10^-ENOSE_DECIMALS ppm, with a 90 % range. */
+struct enose_amount_t {
+    int32_t value, low, high;
+    uint8_t gas; /* the class that is named after it */
+};
+
 class Enose {
 public:
     /* Starts the heaters, and a 2 s watchdog that poll() feeds. `serial` carries the protocol; it must

@@ -21,12 +21,11 @@ _BUILD_FILES = ("CMakeLists.txt", "library.json", "zephyr/module.yml")
 def library_files(model: Model, name: str, room: Room | None) -> dict[str, str]:
     """By relative path. With `room` the library is updatable."""
     sources = {_renamed(path, name): _renamed(text, name) for path, text in _sources(model, room).items()}
-    units = sorted(path for path in sources if path.startswith("src/") and path.endswith(".c"))
-    return sources | {path: _fill(path, model=model, name=name, units=units) for path in _BUILD_FILES}
+    return sources | {path: _fill(path, model=model, name=name) for path in _BUILD_FILES}
 
 
 def _sources(model: Model, room: Room | None) -> dict[str, str]:
-    rows, core, interface = Rows(model), c_sources(model), firmware_sources("library")
+    rows, core, interface = Rows(model), c_sources(model, traces=False), firmware_sources("library")
     example = interface.pop("example.c")
     values = {"model": model, "rows": rows, "room": room}
     interface["nose_config.h"] = _fill("nose_config.h", state_format=_state_format(room), **values)
@@ -42,11 +41,10 @@ def _sources(model: Model, room: Room | None) -> dict[str, str]:
         interface["nose_file.c"] = _fill("nose_file.c", **values)
     else:
         del interface["nose_update.c"]
-    return {
-        "example/example.c": example,
-        **{f"src/{file}": text for file, text in interface.items()},
-        **{f"src/core/{file}": text for file, text in core.items()},
-    }
+    files = {f"core/{file}": text for file, text in core.items()} | interface
+    files = {re.sub(r"\.c$", ".inc", file): text for file, text in files.items()}
+    files["nose.c"] = _fill("nose.c", parts=[file for file in files if file.endswith(".inc")])
+    return {"example/example.c": example} | {f"src/{file}": text for file, text in files.items()}
 
 
 def _state_format(room: Room | None) -> int:

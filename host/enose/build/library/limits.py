@@ -36,7 +36,7 @@ _TYPES = {
     "MODEL_HASH": U32,
     **{f"RULE_{field}_BITS": U32 for field in ("FEATURE", "THRESHOLD", "SKIP", "DELTA")},
     **dict.fromkeys(("CLASSES", "EXAMPLES", "DOUBT_LIMIT"), U8),
-    "LOGARITHMS_KNEE": U16,
+    **dict.fromkeys(("LOGARITHMS_KNEE", "LOG_OF_KNEE", "LOG_OF_READING_KNEE"), U16),
 }
 
 
@@ -54,11 +54,8 @@ class Room:
     limits: tuple[Limit, ...]
 
     def lengths(self) -> dict[str, int]:
-        """What the core is compiled with. A lesson copies as many slots as there is room for amounts."""
-        lengths = {limit.name: limit.most for limit in self.limits}
-        for name in lengths.keys() & {"SLOTS", "READING_SLOTS"}:
-            lengths[name] += lengths["QUANTITIES"]
-        return lengths
+        """What the core is compiled with."""
+        return {limit.name: limit.most for limit in self.limits}
 
 
 def room_for(model: Model, classes: int | None = None) -> Room:
@@ -81,7 +78,7 @@ def room_for(model: Model, classes: int | None = None) -> Room:
 def _usual_limits(classes: int, channels: int, inputs: int, has_days: bool) -> list[Limit]:
     stages, prototypes, channel_columns = (3 if channels else 1), 9, 33
     labels = classes + 1  # readings may have one more, for clean air
-    quantities = 4 * classes  # a class may hold two gases, and each has a sturdy estimate too
+    quantities = 2 * classes  # a class may hold two gases
     columns = channel_columns * channels or inputs
     return [
         Limit("MOST_CLASSES", classes, "classes"),
@@ -89,13 +86,13 @@ def _usual_limits(classes: int, channels: int, inputs: int, has_days: bool) -> l
         Limit("CATEGORIES", 32, "Venn categories"),
         Limit("MOST_EXAMPLES", min(4 * classes, 120), "taught examples"),
         Limit("DIMENSIONS", min(max(labels, 8), 16), "numbers in an example's point"),
-        Limit("QUANTITIES", quantities, "estimates of amounts, in all classes"),
         Limit("GASES", min(classes, 4), "gases in a mixture"),
         Limit("PROBES", MOST_PROBES, "columns in the check for `unknown`"),
         Limit("DAYS", channels if has_days else 0, "directions in which clean air varies"),
         Limit("SUMS", stages * prototypes * classes, "projections of an answer"),
         Limit("SLOTS", columns + stages * classes + quantities, "inputs of an answer's trees"),
         Limit("READING_SUMS", max(prototypes * labels, channels), "projections of a reading"),
+        Limit("READING_KEPT", 3 * channels, "columns of a reading"),
         Limit("READING_SLOTS", 3 * channels + labels + quantities, "inputs of a reading's trees"),
     ]
 

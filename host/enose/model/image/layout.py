@@ -146,6 +146,14 @@ PROJECTIONS = Section(
     ),
     each_stage=True,
 )
+# What a table of trees has besides its rules: this once, and then an output before the rules of each.
+FOREST = Record(
+    "forest",
+    Field("widths", U32, "of a rule's four fields, a byte each"),
+    Field("threshold_base", I16, "that a threshold of zero stands for"),
+    Field("outputs", U16, "of each stage"),
+)
+OUTPUT = Record("output", Field("bias", I32, "where its sum starts"), Field("rules", U16, "that follow"))
 TREES = Section(
     8,
     "trees",
@@ -344,8 +352,8 @@ WEATHER = Section(
 )
 
 OPENING = (PREFIX, CHECK, HEADER, ENTRY)
-# A model has one of each, and C is compiled with all their fields as constants.
-SETTINGS_RECORDS = tuple(each.record for each in (BINDING, EXPOSURE, SLIDING, LOGARITHMS, ALARM_LEVELS))
+# C is compiled with all that it needs of these as constants.
+SETTINGS_RECORDS = (*(each.record for each in (BINDING, EXPOSURE, SLIDING, LOGARITHMS, ALARM_LEVELS)), FOREST)
 SECTIONS = (
     *(CLASSES, BINDING, EXPOSURE, SUMMARY, ROW, STAGES, PROJECTIONS, TREES, VENN, UNKNOWN, SLIDING),
     *(LOGARITHMS, MAPS, SPACE, AMOUNTS, AMOUNT_TREES, ALARM_LEVELS, WEATHER),

@@ -10,8 +10,10 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from enose.model.image import layout
-from enose.model.image.declaration import INDEX, U8, U16, Field, Number, Part, Record, Run
+from enose.model.image.declaration import I8, I16, INDEX, U8, U16, Field, Number, Part, Record, Run
 
 _INDICES = Record("index", Field("value", INDEX, "of a column or a slot"))
 
@@ -37,6 +39,8 @@ def narrow(parts: Sequence[Part]) -> Narrowed:
         numbers[name] = _narrowest(declared, values)
         if numbers[name].size < declared.size:
             defines[f"ENOSE_BYTES_OF_{name}"] = numbers[name].size
+            if min(values) < 0:
+                defines[f"ENOSE_SIGNED_{name}"] = 1
     narrowed = [part._replace(runs=[_narrow_run(run, numbers) for run in part.runs]) for part in parts]
     data = Narrowed(narrowed, {}).data
     return Narrowed(narrowed, {"ENOSE_MODEL_BYTES": len(data), "ENOSE_MODEL_CRC": zlib.crc32(data)} | defines)
@@ -64,8 +68,9 @@ def _values_by_field(parts: Sequence[Part]) -> dict[str, tuple[Number, set[int]]
 
 
 def _narrowest(declared: Number, values: Collection[int]) -> Number:
-    for number in (U8, U16):
-        if number.size < declared.size and min(values) >= 0 and max(values) < 1 << 8 * number.size:
+    for number in (U8, I8, U16, I16):
+        limits = np.iinfo(number.letter)
+        if number.size < declared.size and limits.min <= min(values) and max(values) <= limits.max:
             return number
     return declared
 

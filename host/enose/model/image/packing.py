@@ -10,12 +10,13 @@ from typing import NamedTuple
 import numpy as np
 
 from enose.model.image import layout
-from enose.model.image.declaration import I8, I16, Part, Run, Section
+from enose.model.image.declaration import I8, I16, U8, Part, Run, Section
 from enose.model.image.narrowing import Narrowed, narrow
 from enose.model.image.sizes import RECORD_FRAME_BYTES, Buffers, c_defines, opening_bytes, working_bytes
 from enose.pipeline import venn
 from enose.pipeline.binding import Binding
 from enose.pipeline.exposure import ExposureWindow
+from enose.pipeline.logarithm import log2
 from enose.pipeline.row import RowWindow
 from enose.pipeline.settings import Classifier, LinearMap, Projection, Unknown
 from enose.pipeline.sliding import SlidingWindow
@@ -65,7 +66,10 @@ class Lane(NamedTuple):
 
 @dataclass(frozen=True)
 class Slots:
-    """The trees' input on a device: the columns that are read, each stage's projections, then any estimates."""
+    """The trees' input on a device: the columns that are read, and each stage's projections.
+
+    The estimates of any amounts take the place of the last stage's, which its trees have read by then.
+    """
 
     kept: list[int]
     of_feature: dict[int, int]
@@ -92,7 +96,6 @@ def pack_image(
     names = b"".join(name.encode() + b"\0" for name in classes)
     parts = [Part(layout.CLASSES, 0, layout.CLASSES.pack(Values(count=len(classes)), names=names))]
     buffers = []
-    quantities = max(_count_exponents(lane.classifier) for lane in lanes)
     for lane, own_slots, own_trees in zip(lanes, slots, trees, strict=False):
         own = _window_sections(lane.window) | _classifier_sections(lane.classifier, own_slots, own_trees)
         own |= _maps_and_space(lane, own_slots)
@@ -101,9 +104,9 @@ def pack_image(
             own[layout.AMOUNTS] = layout.AMOUNTS.pack(
                 amounts, quantities=list(amounts.quantities), spreads=spreads
             )
-            own[layout.AMOUNT_TREES] = layout.AMOUNT_TREES.pack(table=next(amount_trees).data)
+            own[layout.AMOUNT_TREES] = _table(next(amount_trees))
         parts += [Part(section, next(iter(own)).tag, runs) for section, runs in own.items()]
-        buffers.append(_buffers(lane, own_slots, quantities))
+        buffers.append(_buffers(lane, own_slots))
     model_hash = zlib.crc32(b"".join(bytes([part.section.tag]) + part.data for part in parts))
     if lanes[0].window.reads == "recordings":
         former_hash = model_hash if former_hash is None else former_hash
@@ -150,27 +153,24 @@ def _settings_defines(parts: Sequence[Part]) -> dict[str, int]:
         if section.record and section.record in layout.SETTINGS_RECORDS:
             for name, value in section.record.unpack(runs[0].data).items():
                 defines[f"ENOSE_{section.name}_{name}".upper()] = value
+    for name, knee in (("KNEE", "ENOSE_LOGARITHMS_KNEE"), ("READING_KNEE", "ENOSE_SLIDING_KNEE")):
+        defines[f"ENOSE_LOG_OF_{name}"] = int(log2(np.array(max(defines.get(knee, 0), 1))))
     return defines
 
 
-def _count_exponents(classifier: Classifier) -> int:
-    return classifier.amounts.stages[0].map.outputs if classifier.amounts else 0
-
-
-def _buffers(lane: Lane, slots: Slots, quantities: int) -> Buffers:
-    """Every window has room for the most `quantities` that any has, since a lesson copies that many."""
+def _buffers(lane: Lane, slots: Slots) -> Buffers:
     space, amounts = lane.classifier.space, lane.classifier.amounts
     labels = [each.label for each in amounts.quantities] if amounts else []
     return Buffers(
         window=lane.window,
         sums=sum(stage.projection.sums for stage in lane.classifier.stages if stage.projection),
-        slots=len(slots.of_feature) + quantities,
+        slots=1 + max([*slots.of_feature.values(), *slots.of_amount_feature.values()]),
+        kept=len(slots.kept),
         scores=slots.forest.outputs,
         categories=len(venn.categories(lane.classifier)),
         classes=lane.classifier.classes,
         dimensions=space.dimensions if space else 0,
         examples=space.capacity if space else 0,
-        quantities=_count_exponents(lane.classifier),
         gases=max(map(labels.count, labels), default=0),
     )
 
@@ -199,9 +199,8 @@ def assign_slots(classifier: Classifier, booster_json: bytes, amounts_json: byte
     kept = sorted(probed | mapped | {feature for feature in split_on if feature < columns})
     projected = range(columns, columns + classes * len(stages))
     of_feature = {feature: slot for slot, feature in enumerate([*kept, *projected])}
-    estimates = {
-        columns + k: len(of_feature) + k for k in range(amount_forest.outputs if amount_forest else 0)
-    }
+    first_estimate, quantities = len(of_feature) - classes, amount_forest.outputs if amount_forest else 0
+    estimates = {columns + k: first_estimate + k for k in range(quantities)}
     return Slots(
         kept, of_feature, forest, {column: of_feature[column] for column in kept} | estimates, amount_forest
     )
@@ -268,13 +267,20 @@ def _classifier_sections(classifier: Classifier, slots: Slots, trees: PackedFore
         layout.PROJECTIONS: _joined(_projection(stage.projection) for stage in stages if stage.projection),
         layout.VENN: layout.VENN.pack(Values(categories=len(table)), categories=table, counts=counts),
         layout.UNKNOWN: _joined(_unknown(stage.unknown, slots) for stage in stages),
-        layout.TREES: layout.TREES.pack(table=trees.data),
+        layout.TREES: _table(trees),
     }
     return {section: runs for section, runs in packed.items() if runs}
 
 
 def _joined(stages: Iterable[list[Run]]) -> list[Run]:
     return [run for runs in stages for run in runs]
+
+
+def _table(trees: PackedForest) -> list[Run]:
+    runs = [Run(layout.FOREST, trees.header)]
+    for output, rules in trees.outputs:
+        runs += [Run(layout.OUTPUT, output), Run(U8, rules)]
+    return runs
 
 
 def _projection(projection: Projection) -> list[Run]:

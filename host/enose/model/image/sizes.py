@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from enose.model.image import layout
 from enose.pipeline.exposure import ExposureWindow
-from enose.pipeline.row import RowWindow
 from enose.pipeline.sliding import SlidingWindow
 from enose.pipeline.window import Window
 from enose_codegen.pack import table_bytes
@@ -27,18 +26,12 @@ class Buffers:
     classes: int = 0
     dimensions: int = 0  # of a taught example's point
     examples: int = 0
-    quantities: int = 0  # twice over if they have sturdy estimates
+    kept: int = 0  # of the slots, those of columns
     gases: int = 0  # the most amounts that one class has
 
     @property
     def slides(self) -> bool:
         return isinstance(self.window, SlidingWindow)
-
-    @property
-    def takes_logarithms(self) -> bool:
-        if isinstance(self.window, ExposureWindow):
-            return self.window.features.knee > 0
-        return isinstance(self.window, RowWindow) and self.window.knee > 0
 
     @property
     def sums_length(self) -> int:
@@ -49,8 +42,8 @@ class Buffers:
 
     def own_bytes(self) -> int:
         """Of the window, its heads and their buffers, on a 32-bit chip."""
-        scorer = _in_words(3 * _POINTER + 2 * _HALF + 2)
-        heads = scorer + _in_words(2) + _WORD * self.sums_length + _in_words(_HALF * self.slots)
+        scorer = _in_words(3 * _POINTER + 2 * _HALF + 3)
+        heads = scorer + _WORD * self.sums_length + _in_words(_HALF * self.slots)
         channels = self.window.channels
         if isinstance(self.window, ExposureWindow):
             summary = self.window.features.kind == "summary"
@@ -60,7 +53,7 @@ class Buffers:
             return heads + progress + channels * (baseline + features)
         if isinstance(self.window, SlidingWindow):
             trends = _WORD * (2 + self.window.trend) * channels
-            sliding = _in_words(2 * _HALF + 2) + trends
+            sliding = _in_words(_HALF + 2) + trends
             clean_air = _WORD * channels + 2 * _WORD + _in_words(_HALF + 4)
             alarm_and_answers = _in_words(8 + 2 * _HALF)
             weather = 7 * _WORD + _in_words(4 * _HALF + 6) if self.window.weather else 0
@@ -77,7 +70,6 @@ def c_defines(buffers: Sequence[Buffers]) -> dict[str, int]:
         "ENOSE_EXAMPLES": buffers[0].examples,
         "ENOSE_MOST_EXAMPLES": buffers[0].examples,
         "ENOSE_DIMENSIONS": max(each.dimensions for each in buffers),
-        "ENOSE_QUANTITIES": max(each.quantities for each in buffers),
         "ENOSE_GASES": max(each.gases for each in buffers),
         "ENOSE_UNIT_BYTES": _unit_bytes(buffers),
     }
@@ -85,6 +77,7 @@ def c_defines(buffers: Sequence[Buffers]) -> dict[str, int]:
         prefix = "ENOSE_READING" if each.slides else "ENOSE"
         defines |= {f"{prefix}_SUMS": each.sums_length, f"{prefix}_SLOTS": each.slots}
     if buffers[-1].slides:
+        defines["ENOSE_READING_KEPT"] = buffers[-1].kept
         defines["ENOSE_READING_FIRST_CATEGORY"] = sum(each.categories for each in buffers[:-1])
     return defines
 
@@ -96,22 +89,23 @@ def _example_bytes(buffers: Sequence[Buffers]) -> int:
 def _unit_bytes(buffers: Sequence[Buffers]) -> int:
     """sizeof(enose_unit_t), on any chip."""
     first = buffers[0]
-    counts = 2 * _HALF * sum(each.categories for each in buffers)
+    counts_of_a_category = 2 if first.examples else 2 * _HALF
+    counts = counts_of_a_category * sum(each.categories for each in buffers)
     air = _HALF * first.window.channels + 2 if buffers[-1].slides else 0
     if not first.examples:
         return counts + air
-    corrections_of_a_class = _HALF * len(buffers) if any(each.quantities for each in buffers) else 0
-    staleness, undo = 2, 2 * _HALF + corrections_of_a_class + 2
+    corrections_of_a_class = _HALF * len(buffers) if any(each.gases for each in buffers) else 0
+    staleness, undo = 2, counts_of_a_category + corrections_of_a_class + 2
     examples = _HALF + _in_halves(first.examples * _example_bytes(buffers))
     return staleness + undo + counts + corrections_of_a_class * first.classes + examples + air
 
 
 def _teaching_bytes(buffers: Sequence[Buffers]) -> int:
     """sizeof(enose_teaching_t)."""
-    quantities = max(each.quantities for each in buffers)
-    exponents = _HALF * (1 + buffers[-1].slides * quantities) if quantities else 0
+    measures = any(each.gases for each in buffers)
+    amounts = _HALF * (1 + buffers[-1].slides * buffers[-1].kept) if measures else 0
     flags, sight = 4, _in_halves(_example_bytes(buffers))
-    return _WORD + _in_words(flags + sight + exponents)
+    return _WORD + _in_words(flags + sight + amounts)
 
 
 def working_bytes(buffers: Sequence[Buffers]) -> int:
@@ -119,18 +113,17 @@ def working_bytes(buffers: Sequence[Buffers]) -> int:
     sizes, channels, slides = c_defines(buffers), buffers[0].window.channels, buffers[-1].slides
     teaches = sizes["ENOSE_EXAMPLES"] > 0
     alarm = _in_words(2 + 4 * teaches)
-    row_and_state = _WORD + _in_words(6 + _HALF + 3)
-    amounts = 4 * _WORD * sizes["ENOSE_GASES"]
-    answer = _in_words(2 * _HALF + 7) + _WORD + amounts + _WORD * sizes["ENOSE_SCORES"]
+    row_and_state = _WORD + _in_words(5 + 3)
+    gases = sizes["ENOSE_GASES"]
+    answer = _in_words(2 * _HALF + 7 + gases) + _WORD + 3 * _WORD * gases + _WORD * sizes["ENOSE_SCORES"]
     reading = _in_words(_WORD + 3) + answer if slides else 0
     windows = sum(each.own_bytes() for each in buffers)
-    knees = len(buffers) * 2 * _HALF if buffers[0].takes_logarithms else 0
     teaching = _teaching_bytes(buffers) if teaches else 0
     unit = _in_words(sizes["ENOSE_UNIT_BYTES"])
-    total = alarm + row_and_state + answer + reading + windows + knees + teaching + unit
+    total = alarm + row_and_state + answer + reading + windows + teaching + unit
     if not channels:
         return total
-    health = _in_words(2 * _HALF * channels + 1)
+    health = _in_words(2 * _HALF * channels + 2 * _HALF)
     latch = 0 if slides else _in_words(_WORD + _HALF * channels)
     return total + health + latch
 

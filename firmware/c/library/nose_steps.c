@@ -1,6 +1,4 @@
 /* Sampling, zeroing and teaching. */
-#include <string.h>
-
 #include "nose_private.h"
 
 /* An exponent of 0 would stand for no amount at all. */
@@ -9,7 +7,7 @@
 #if !NOSE_UPDATABLE
 nose_error_t nose_init(nose_t *nose)
 {
-    memset(nose, 0, sizeof *nose);
+    enose_clear(nose, sizeof *nose);
     return enose_pipeline_init(&nose->pipeline, enose_model) ? NOSE_ERR_DAMAGED : NOSE_OK;
 }
 #endif
