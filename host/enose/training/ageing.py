@@ -5,6 +5,7 @@ In logarithms more of a gas moves every column alike, and a sensor's gain moves 
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
@@ -30,9 +31,13 @@ def ageing_well(family: Sequence[View], problem: Problem) -> list[View]:
 def affordable_spread(columns_with: Callable[[float], Ints], problem: Problem) -> float:
     """The largest spread of gains that the classes are far enough apart to allow."""
 
+    @cache
     def loss(spread: float) -> float:
         return float(quick_losses(columns_with(spread), problem.labels, problem.folds, [BLEND])[0].mean())
 
+    largest = tuning.GAIN_SPREADS[0]
+    if loss(largest) <= tuning.OTHER_GAINS_COST:  # it cannot have cost more than it loses
+        return largest
     unspread = loss(0)
     if unspread > tuning.MOST_LOSS_FOR_GAINS:
         return 0

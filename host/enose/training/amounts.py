@@ -189,8 +189,11 @@ def _trees(
         return growing(tuning.AMOUNT_TREES, ways[way] != fold)
 
     def held_out(rounds: int, way: int) -> Floats:
+        """Trees that have already made some folds worse, taken together, are given up."""
         left = residuals.copy()
-        for fold in np.unique(ways[way]):
+        for done, fold in enumerate(np.unique(ways[way])):
+            if done >= tuning.FEWEST_AMOUNT_FOLDS and np.abs(left).sum() > np.abs(residuals).sum():
+                return residuals
             test = ways[way] == fold
             left[test] -= without(way, fold).margins(rounds, features[test])
         return left

@@ -369,6 +369,8 @@ AMOUNT_TREES = {"max_depth": 3, "eta": 0.3, "min_child_weight": 8, "max_bin": 32
 AMOUNT_ROUNDS = (4, 12, 30)
 FEW_FOR_AMOUNT_TREES = 100
 LEAST_AMOUNT_GAIN = 0.04
+# Trees are judged on at least so many folds.
+FEWEST_AMOUNT_FOLDS = 2
 # An amount that errs by over this share of what always saying the median would is not given.
 MOST_OF_GUESSING_ERROR = 0.8
 # A stream's readings are left out in this many runs, which are long enough to hold different gas.
