@@ -7,3 +7,5 @@ bench: setup
 	$(PY) -m benchmarks.c_firmware
 	$(PY) -m benchmarks.library
 	$(PY) -m benchmarks.export
+	$(PY) -m benchmarks.heater_cycles
+	$(PY) -m benchmarks.weather

@@ -14,6 +14,7 @@ from benchmarks.host.inputs import Inputs
 from benchmarks.host.versions import Cost, checkout, release
 
 _REPEATS = 3
+_BESIDE_HEADS = ("0.1, CPU s", "0.1, elapsed s", "Ratio of CPU", "Ratio of elapsed")
 
 
 def command_cost(case: Case, side: Inputs) -> Cost:
@@ -34,13 +35,17 @@ def print_rows(
 ) -> None:
     for case in some:
         ours, *released = (cost_of(case, side) for side in (sides[:1] if case.new else sides))
-        cells = [case.title, f"{ours.cpu_s:.3g}", f"{ours.elapsed_s:.1f}" if ours.elapsed_s else ""]
-        cells.append(f"{ours.megabytes:,.0f}")
+        cells = [case.title, f"{ours.cpu_s:.3g}", _elapsed(ours), f"{ours.megabytes:,.0f}"]
         for theirs in released:
-            cells += [f"{theirs.cpu_s:.3g}", f"{ours.cpu_s / theirs.cpu_s:.2f}"]
+            cells += [f"{theirs.cpu_s:.3g}", _elapsed(theirs), f"{ours.cpu_s / theirs.cpu_s:.2f}"]
+            cells.append(f"{ours.elapsed_s / theirs.elapsed_s:.2f}" if ours.elapsed_s else "")
         if fed := re.search(r"Fed (\d+) rows in (\S+) s", ours.output):
             cells[0] += f": {int(fed[1]) / float(fed[2]):,.0f} rows a second"
         print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def _elapsed(cost: Cost) -> str:
+    return f"{cost.elapsed_s:.3g}" if cost.elapsed_s else ""
 
 
 def on_boards(sides: Sequence[Inputs]) -> None:
@@ -68,7 +73,7 @@ def main() -> None:
     given = parser.parse_args()
     if not set(given.parts) <= PARTS.keys():
         parser.error(f"the parts are {', '.join(PARTS)}")
-    heads = ["CPU s", "Elapsed s", "Peak MB", *(["0.1, CPU s", "Ratio"] if given.beside else [])]
+    heads = ["CPU s", "Elapsed s", "Peak MB", *(_BESIDE_HEADS if given.beside else ())]
     with TemporaryDirectory() as work:
         ours = checkout(Path(work))
         versions = [ours, release(Path(work))] if given.beside else [ours]

@@ -1,15 +1,18 @@
-"""What a step, a reading, an answer and a lesson take on each emulated chip: python -m benchmarks.steps"""
+"""What a step, a reading, an answer and a lesson take on each emulated chip: python -m benchmarks.steps [BOARD ...]"""
 
+import sys
 from collections.abc import Callable, Sequence
+from functools import partial
 from statistics import median
+from typing import NamedTuple
 
 import numpy as np
 
 from benchmarks.steps.chips import on_avr, on_cortex, on_rp2
-from benchmarks.steps.lessons import Call, taught_records
+from benchmarks.steps.lessons import KINDS, Call, taught_records
 from enose.board import Board, load_board
 from enose.model import Model
-from enose.recordings import read_recordings
+from enose.recordings import Recording, read_recordings
 from enose.simulator import simulate
 from enose.training import TrainOptions, fit_recordings
 from tests.support import shared
@@ -25,43 +28,57 @@ EXPOSURES = 20
 VALVE_EXPOSURES = 2
 
 
-def cells(calls: Sequence[Call]) -> list[str]:
-    costs = {
-        kind: [call.cost for call in calls if call.kind == kind]
-        for kind in ("step", "reading", "answer", "teach")
-    }
-    return [f"{median(each):.1f}, {max(each):.1f}" if each else "" for each in costs.values()]
+class Case(NamedTuple):
+    title: str
+    board: Board
+    chips: Sequence[Chip]
+    recordings: Callable[[Board], Sequence[Recording]] = partial(simulate, repeats=5)
+    exposures: int = EXPOSURES
 
 
-def main() -> None:
+def cases() -> list[Case]:
     valve = load_board("pico-mcp3208")
     pins = valve.pins.model_dump() | {"pump": None, "valve": None}
     open_air = Board.model_validate(
         valve.model_dump() | {"sequence": None, "repeat_sequence": False, "pins": pins}
     )
-    beer = read_recordings(shared("data/beer/june"))
+    return [
+        Case("six simulated gases", load_board("uno-mq6"), (AVR, CORTEX)),
+        Case("a heater cycle", load_board("uno-mq7"), (AVR, CORTEX)),
+        Case("real beer recordings", load_board("mega-mq8"), (AVR, CORTEX), _beer),
+        Case("eight simulated sensors", load_board("pico-ads1115"), (RP2,)),
+        Case("the same with the weather", load_board("pico-sht40"), (CORTEX, RP2)),
+        Case("ten heater steps and the weather", load_board("pico-bme688"), (CORTEX, RP2)),
+        Case("sixteen sensors", valve, (CORTEX, RP2), simulate, VALVE_EXPOSURES),
+        Case("the same with no valve", open_air, (CORTEX, RP2)),
+    ]
+
+
+def _beer(_: Board) -> Sequence[Recording]:
+    return read_recordings(shared("data/beer/june"))
+
+
+def cells(calls: Sequence[Call]) -> list[str]:
+    costs = [[call.cost for call in calls if call.kind == kind] for kind in KINDS[1:]]
+    return [f"{median(each):.1f}, {max(each):.1f}" if each else "" for each in costs]
+
+
+def main(boards: Sequence[str]) -> None:
+    every = cases()
+    names = list(dict.fromkeys(case.board.name for case in every))
+    if not set(boards) <= set(names):
+        sys.exit(f"The boards are: {', '.join(names)}")
     print("Each cell is the median and then the longest.\n")
-    print(
-        "| Model | On | A plain step | With a reading | With an answer | `teach` |\n|---|---|---|---|---|---|"
-    )
-    for title, recordings, board, exposures, chips in (
-        ("`uno-mq6`, six simulated gases", simulate("uno-mq6", repeats=5), None, EXPOSURES, (AVR, CORTEX)),
-        ("`mega-mq8`, real beer recordings", beer, "mega-mq8", EXPOSURES, (AVR, CORTEX)),
-        (
-            "`pico-ads1115`, eight simulated sensors",
-            simulate("pico-ads1115", repeats=5),
-            None,
-            EXPOSURES,
-            (RP2,),
-        ),
-        ("`pico-mcp3208`, sixteen", simulate(valve), valve, VALVE_EXPOSURES, (CORTEX, RP2)),
-        ("the same with no valve", simulate(open_air, repeats=5), open_air, EXPOSURES, (CORTEX, RP2)),
-    ):
-        model = fit_recordings(recordings, TrainOptions(board=board))
-        records = taught_records(model, recordings, exposures)
-        for name, run in chips:
-            print(f"| {title} | {name} | {' | '.join(cells(run(model, records)))} |", flush=True)
+    print("| Model | On | A plain step | With a reading | With an answer | `teach` | Giving the weather |")
+    print("|---|---|---|---|---|---|---|")
+    for case in (each for each in every if each.board.name in (boards or names)):
+        recordings = case.recordings(case.board)
+        model = fit_recordings(recordings, TrainOptions(board=case.board))
+        records = taught_records(model, recordings, case.exposures)
+        for name, run in case.chips:
+            figures = " | ".join(cells(run(model, records)))
+            print(f"| `{case.board.name}`, {case.title} | {name} | {figures} |", flush=True)
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:])

@@ -11,6 +11,7 @@ import numpy as np
 
 from benchmarks.steps.lessons import KINDS, Call
 from enose.base.programs import run_program
+from enose.board import load_board
 from enose.build.c import project_files
 from enose.build.intel_hex import hex_to_flash
 from enose.build.micropython import device_files
@@ -64,7 +65,8 @@ def on_rp2(model: Model, records: np.ndarray) -> list[Call]:
     """In milliseconds, on MicroPython's rp2 port at 125 MHz."""
     files = device_files(model, model.board) | {"records": records.tobytes()}
     files["timed.py"] = (_HERE / "timed.py").read_bytes()
-    with _folder(files) as folder, Pico(model.board, [[]]) as pico:
+    # The codes come from the records, so any wiring that the emulator has will do.
+    with _folder(files) as folder, Pico(load_board("pico-ads1115"), [[]]) as pico:
         pico.run_for(1)
         upload = ["cp", "-r", "enose", "timed.py", "records", ":"]
         run = ["exec", f"import timed; timed.run({records.shape[1] - 1})"]

@@ -1,12 +1,13 @@
 /* Obeys one of a replay harness's records, which the host has put in `record`, and says what that came to. */
 #include "enose_pipeline.h"
 
-enum { STEP, TRIGGER_AND_STEP, RESET, ZERO, AMOUNT, TEACH };
-enum { WAS_OTHER, WAS_STEP, WAS_READING, WAS_ANSWER, WAS_TEACH };
+enum { STEP, TRIGGER_AND_STEP, RESET, ZERO, AMOUNT, TEACH, TEMPERATURE, HUMIDITY };
+enum { WAS_OTHER, WAS_STEP, WAS_READING, WAS_ANSWER, WAS_TEACH, WAS_WEATHER };
 
 int16_t record[1 + ENOSE_INPUTS];
 static enose_pipeline_t pipeline;
-static int16_t exponent;
+/* Of a pair of records. */
+static int16_t first;
 
 uint8_t obey(void)
 {
@@ -15,10 +16,16 @@ uint8_t obey(void)
         enose_pipeline_start(&pipeline, NULL);
         return WAS_OTHER;
     case AMOUNT:
-        exponent = record[1];
+    case TEMPERATURE:
+        first = record[1];
         return WAS_OTHER;
+#if ENOSE_WITH_WEATHER
+    case HUMIDITY:
+        enose_weather_give(&pipeline.readings.weather, first, record[1]);
+        return WAS_WEATHER;
+#endif
     case TEACH:
-        return enose_pipeline_teach_amount(&pipeline, (uint8_t)record[1], exponent) ? WAS_TEACH : WAS_OTHER;
+        return enose_pipeline_teach_amount(&pipeline, (uint8_t)record[1], first) ? WAS_TEACH : WAS_OTHER;
     case TRIGGER_AND_STEP:
         enose_pipeline_trigger(&pipeline);
         break;
