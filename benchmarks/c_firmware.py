@@ -38,9 +38,9 @@ def main() -> None:
             with switch_on(model.board, flash) as chip:
                 answer = exercise(chip, *answered_feed(model, recordings))
                 print(
-                    f"| {title} | {build} | {len(model.image.data):,} B | {examples} | {amounts} | "
+                    f"| {title} | {build} | {len(model.image.narrowed.data):,} B | {examples} | {amounts} | "
                     f"{len(flash):,} B | {spare_ram(chip):,} of {model.board.mcu.ram_bytes:,} B | "
-                    f"{answer['max_us'] / 1000:.1f} ms |"
+                    f"{answer['max_us'] / 1000:.2f} ms |"
                 )
 
 

@@ -72,20 +72,36 @@ def measure(model: Model, feed: Feed, updatable: bool, flags: Sequence[str]) -> 
     return [*chip.sizes, stack, chip.call(SAVE, DATA)[0], longest]
 
 
+def keeping(model: Model, examples: int) -> Model:
+    """The same model, with room for so many taught examples."""
+    lanes = []
+    for lane in model.lanes:
+        space = lane.classifier.space.model_copy(update={"capacity": examples})
+        lanes.append(lane._replace(classifier=lane.classifier.model_copy(update={"space": space})))
+    return model.with_lanes(lanes)
+
+
+def print_row(model: Model, recordings: Sequence[Recording], option: str = "") -> None:
+    updatable = option == "--updatable"
+    flags = [option] if option and not updatable else []
+    flash, *others = measure(model, taught_feed(model, recordings), updatable, flags)
+    image = model.image if updatable else model.image.narrowed
+    numbers = (model.classifier.space.capacity, flash, len(image.data), *others)
+    title = f"`{option}`" if option else "plain"
+    print(f"| `{model.board.name}` | {title} | {' | '.join(f'{each:,}' for each in numbers)} |", flush=True)
+
+
 def main() -> None:
-    print("| Model | Library | Flash | The model's part | Static RAM | Stack | Saved state | Longest step |")
-    print("|---|---|--:|--:|--:|--:|--:|--:|")
-    for board, builds in (
-        ("uno-mq6", (("plain", False, []), ("with `-flto`", False, ["-flto"]), ("`--updatable`", True, []))),
-        ("pico-ads1115", (("plain", False, []),)),
-    ):
-        recordings = simulate(board)
-        model = fit_recordings(recordings)
-        feed = taught_feed(model, recordings)
-        for title, updatable, flags in builds:
-            flash, *others = measure(model, feed, updatable, flags)
-            figures = " | ".join(f"{each:,}" for each in (flash, len(model.image.data), *others))
-            print(f"| `{board}` | {title} | {figures} |", flush=True)
+    heads = ["Examples", "Flash", "The model's part", "Static RAM", "Stack", "Saved state", "Longest step"]
+    print(f"| Model | Library | {' | '.join(heads)} |\n|---|---{'|--:' * len(heads)}|")
+    recordings = simulate("uno-mq6")
+    model = fit_recordings(recordings)
+    print_row(model, recordings)
+    print_row(keeping(model, 2 * len(model.classes)), recordings)
+    print_row(model, recordings, "-flto")
+    print_row(model, recordings, "--updatable")
+    recordings = simulate("pico-ads1115")
+    print_row(fit_recordings(recordings), recordings)
 
 
 if __name__ == "__main__":

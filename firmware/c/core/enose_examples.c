@@ -37,16 +37,9 @@ ENOSE_ONE_COPY bool enose_examples_locate(const enose_sections_t *sections, cons
     return enose_abs(outputs[dimensions]) < EDGE;
 }
 
-static ENOSE_ONE_COPY int32_t apart(const int8_t *point, const int8_t *other)
+static int32_t apart(const int8_t *point, const int8_t *other)
 {
-    int32_t distance = 0;
-
-    for (uint8_t d = ENOSE_DIMENSIONS; d; d--) {
-        const uint8_t gap = (uint8_t)enose_size((int16_t)(*point++ - *other++));
-
-        distance += (uint16_t)((unsigned)gap * gap);
-    }
-    return distance;
+    return enose_apart(point, other, ENOSE_DIMENSIONS);
 }
 
 static ENOSE_ONE_COPY int32_t least_of(int32_t value, int32_t other)

@@ -18,6 +18,11 @@
 #define ADD_LOW "add r22, r0 \n adc r23, r1 \n clr r1 \n adc r24, r1 \n adc r25, r1 \n"
 #define ADD_MIDDLE "sbci r25, 0 \n add r23, r0 \n adc r24, r1 \n clr r1 \n adc r25, r1 \n"
 
+/* The number becomes r19:r18 times r21:r20. */
+#define MULTIPLY                                                            \
+    "muls r19, r21 \n movw r24, r0 \n mul r18, r20 \n movw r22, r0 \n" \
+    "mulsu r19, r20 \n" ADD_MIDDLE "mulsu r21, r18 \n" ADD_MIDDLE
+
 #define HALVE "asr r25 \n ror r24 \n ror r23 \n ror r22 \n"
 #define DROP_A_BYTE "mov r22, r23 \n mov r23, r24 \n mov r24, r25 \n lsl r25 \n sbc r25, r25 \n"
 
@@ -68,12 +73,7 @@ BARE int32_t enose_shift_down_from(const int32_t *value, uint8_t bits)
 
 BARE int32_t enose_times(int16_t value, int16_t factor)
 {
-    INSTRUCTIONS("movw r18, r24 \n movw r20, r22 \n"
-                 "muls r19, r21 \n movw r24, r0 \n"
-                 "mul r18, r20 \n movw r22, r0 \n"
-                 "mulsu r19, r20 \n" ADD_MIDDLE
-                 "mulsu r21, r18 \n" ADD_MIDDLE "ret",
-                 NO_CALLS);
+    INSTRUCTIONS("movw r18, r24 \n movw r20, r22 \n" MULTIPLY "ret", NO_CALLS);
 }
 
 BARE int32_t enose_difference(int16_t value, int16_t other)
@@ -127,11 +127,11 @@ BARE int32_t enose_sum_products(const int16_t *values, const uint8_t *weights, u
 {
     INSTRUCTIONS("   push r14 \n push r15 \n push r16 \n push r17 \n push r28 \n"
                  "   movw r26, r24 \n movw r30, r22 \n mov r28, r20 \n clr r14 \n clr r15 \n movw r16, r14 \n"
-                 "1: ld r24, X+ \n ld r25, X+ \n lpm r22, Z+ \n lpm r23, Z+ \n %~call %x0 \n" HALVE HALVE HALVE HALVE
+                 "1: ld r18, X+ \n ld r19, X+ \n lpm r20, Z+ \n lpm r21, Z+ \n" MULTIPLY HALVE HALVE HALVE HALVE
                  "   add r14, r22 \n adc r15, r23 \n adc r16, r24 \n adc r17, r25 \n dec r28 \n brne 1b \n"
                  "   movw r22, r14 \n movw r24, r16 \n"
                  "   pop r28 \n pop r17 \n pop r16 \n pop r15 \n pop r14 \n ret",
-                 "i"(enose_times));
+                 NO_CALLS);
 }
 
 /* Shifting each product would take as long as making it. So r20:r18 becomes 256 times the value, shifted down by the
@@ -235,6 +235,16 @@ BARE int32_t enose_log2(uint32_t value)
                  "   brcs 5f \n movw r22, r26 \n"
                  "5: rol r18 \n rol r19 \n brcc 4b \n"
                  "   ldi r21, 16 \n mul r20, r21 \n or r19, r0 \n mov r24, r1 \n movw r22, r18 \n clr r1 \n ret",
+                 NO_CALLS);
+}
+
+/* X and Z go through the points. A gap is under 256, so its square has two bytes. */
+BARE int32_t enose_apart(const int8_t *point, const int8_t *other, uint8_t dimensions)
+{
+    INSTRUCTIONS("   movw r26, r24 \n movw r30, r22 \n clr r22 \n clr r23 \n movw r24, r22 \n"
+                 "1: ld r18, X+ \n ld r19, Z+ \n sub r18, r19 \n brge 2f \n neg r18 \n"
+                 "2: mul r18, r18 \n add r22, r0 \n adc r23, r1 \n adc r24, r25 \n dec r20 \n brne 1b \n"
+                 "   clr r1 \n ret",
                  NO_CALLS);
 }
 
