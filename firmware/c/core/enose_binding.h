@@ -16,7 +16,7 @@ static inline const enose_binding_t *enose_binding_settings(void)
 #endif
 }
 
-/* A channel's enose_wire_t in flash. */
+/* A channel's `wire` record in flash. */
 ENOSE_API const uint8_t *enose_binding_wire(uint8_t channel);
 
 static inline uint8_t enose_binding_input(const uint8_t *wire)

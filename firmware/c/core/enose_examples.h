@@ -10,7 +10,8 @@
 /* Of a point to its nearest class. The caller gives the first two. */
 typedef struct {
     const int8_t *point;
-    uint8_t asked; /* another class, whose distance is wanted too */
+    uint8_t asked; /* a class whose distance is wanted too */
+
     uint8_t label;
     bool taught;  /* the class has an example */
     bool reached; /* the point is near enough to one of those to be named */

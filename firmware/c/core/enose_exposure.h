@@ -45,7 +45,7 @@ static inline const enose_exposure_settings_t *enose_exposure_settings(void)
 #endif
 }
 
-/* A channel's enose_channel_t in flash. */
+/* A channel's `channel` record in flash. */
 ENOSE_API const uint8_t *enose_exposure_channel(uint8_t c);
 
 /* To start with, and for a row at fault: drops the window and the averages. */

@@ -8,6 +8,7 @@
 #ifdef __AVR_HAVE_MUL__
 
 #pragma GCC diagnostic ignored "-Wunused-parameter"
+#pragma GCC diagnostic ignored "-Wreturn-type"
 
 #define BARE __attribute__((naked, noinline, noclone))
 /* The operands are the functions that it calls, as %x0 and %x1. */

@@ -19,7 +19,7 @@ extern "C" {
 #define ENOSE_WITH_KEEPING (ENOSE_WITH_SLIDING || ENOSE_WITH_SPACE)
 
 /* With no traces, the scores take the place of the first sums. */
-#define ENOSE_WITH_SCORES(sums) (ENOSE_TRACES || (sums) > ENOSE_SCORES ? (sums) : ENOSE_SCORES)
+#define ENOSE_SUMS_OR_SCORES(sums) (ENOSE_TRACES || (sums) > ENOSE_SCORES ? (sums) : ENOSE_SCORES)
 
 /* The small members come first, since an AVR's pointer reaches 63 bytes in one instruction. */
 typedef struct enose_pipeline {
@@ -64,14 +64,14 @@ typedef struct enose_pipeline {
 #endif
 #if ENOSE_WITH_EXPOSURE || ENOSE_WITH_ROW
     int16_t x[ENOSE_SLOTS];
-    int32_t sums[ENOSE_WITH_SCORES(ENOSE_SUMS)];
+    int32_t sums[ENOSE_SUMS_OR_SCORES(ENOSE_SUMS)];
 #endif
 #if ENOSE_WITH_SLIDING
     enose_sliding_t sliding;
     int16_t reading_x[ENOSE_READING_SLOTS];
     union { /* each is needed for only part of a step, and would deepen an Uno's stack */
         enose_frame_t frame;
-        int32_t reading_sums[ENOSE_WITH_SCORES(ENOSE_READING_SUMS)]; /* no fewer than ENOSE_DAYS */
+        int32_t reading_sums[ENOSE_SUMS_OR_SCORES(ENOSE_READING_SUMS)]; /* no fewer than ENOSE_DAYS */
     } scratch;
 #endif
 

@@ -52,7 +52,7 @@ static inline const enose_sliding_settings_t *enose_sliding_settings(void)
 
 ENOSE_API void enose_sliding_start(enose_sliding_t *sliding);
 
-/* A channel's enose_level_t in flash. */
+/* A channel's `level` record in flash. */
 ENOSE_API const uint8_t *enose_sliding_channel(uint8_t c);
 
 static inline bool enose_sliding_is_watched(const uint8_t *channel)

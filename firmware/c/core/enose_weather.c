@@ -21,8 +21,6 @@
 /* Weather as large as the response, which the clean air has yet to take in, counts as a pace of eight 256ths. */
 #define PACE_SHIFT 3
 
-#define SECTION (enose_model + ENOSE_PLACE_OF_WEATHER)
-
 enum { DAMP, WARMTH, TERMS };
 
 /* As much of each response as this unit's own measure may account for, and its measure and speed together. */
@@ -37,11 +35,11 @@ bool enose_weather_give(enose_weather_t *weather, int16_t centi_celsius, int16_t
     }
     const int32_t warmth = centi_celsius - COLDEST, felt = centi_percent < LEAST_FELT ? LEAST_FELT : centi_percent;
     const int32_t damp = enose_log2((uint32_t)felt) + 2 * enose_divide(MAGNUS_GAIN * warmth, MAGNUS_KNEE + warmth);
-    const int16_t warmth_centre = enose_weather_settings_warmth_centre_of(SECTION);
+    const int16_t warmth_centre = enose_weather_settings_warmth_centre_of(ENOSE_WEATHER_SECTION);
 
-    weather->given[DAMP] = enose_clamp(damp - enose_weather_settings_damp_centre_of(SECTION), MOST_TERM);
+    weather->given[DAMP] = enose_clamp(damp - enose_weather_settings_damp_centre_of(ENOSE_WEATHER_SECTION), MOST_TERM);
     weather->given[WARMTH] = enose_clamp(enose_difference(centi_celsius, warmth_centre), MOST_TERM);
-    weather->left = enose_weather_settings_patience_of(SECTION);
+    weather->left = enose_weather_settings_patience_of(ENOSE_WEATHER_SECTION);
     return true;
 }
 
@@ -55,7 +53,7 @@ void enose_weather_age(enose_weather_t *weather)
 
 static int16_t effect(uint8_t c, const int16_t *terms)
 {
-    const uint8_t *record = SECTION + ENOSE_WEATHER_EFFECTS_AT + (size_t)c * ENOSE_SIZEOF_EFFECT;
+    const uint8_t *record = ENOSE_WEATHER_SECTION + ENOSE_WEATHER_EFFECTS_AT + (size_t)c * ENOSE_SIZEOF_EFFECT;
     int32_t sum = 0;
 
     enose_add_product(&sum, terms[DAMP], enose_effect_by_damp_of(record), EFFECT_BITS);
@@ -132,7 +130,7 @@ void enose_weather_correct(enose_weather_t *weather, enose_clean_air_t *air, eno
     }
     weather->correcting = correcting;
     follow_terms(weather, weather->recent, 1);
-    follow_terms(weather, weather->lagging, enose_weather_settings_lag_shift_of(SECTION));
+    follow_terms(weather, weather->lagging, enose_weather_settings_lag_shift_of(ENOSE_WEATHER_SECTION));
     for (uint8_t c = 0; c < ENOSE_CHANNELS; c++) {
         glance->levels[c] = corrected(c, glance->levels[c], weather->terms);
     }
@@ -141,7 +139,7 @@ void enose_weather_correct(enose_weather_t *weather, enose_clean_air_t *air, eno
 /* Also sets the pace. Returns how far off the sensors' speeds may have put the levels in all. */
 static int32_t find_excuses(enose_weather_t *weather, const enose_glance_t *glance, excuses_t *excuses)
 {
-    const uint8_t lead = enose_weather_settings_lead_of(SECTION);
+    const uint8_t lead = enose_weather_settings_lead_of(ENOSE_WEATHER_SECTION);
     int32_t unknown = 0, stir = 0;
 
     for (uint8_t c = 0; c < ENOSE_CHANNELS; c++) {
@@ -200,7 +198,7 @@ void enose_weather_observe(enose_weather_t *weather, enose_clean_air_t *air, eno
     enose_clean_air_observe(air, glance);
     add_excuses(glance, &excuses, 1);
     if (!air->gas) {
-        const uint8_t shift = (uint8_t)(enose_weather_settings_lag_shift_of(SECTION) + KNOWN_SHIFT);
+        const uint8_t shift = (uint8_t)(enose_weather_settings_lag_shift_of(ENOSE_WEATHER_SECTION) + KNOWN_SHIFT);
 
         for (uint8_t c = 0; c < ENOSE_CHANNELS; c++) {
             enose_add_product(&air->levels[c], excuses.own[c], 1 << ENOSE_AIR_BITS, shift);

@@ -6,6 +6,8 @@
 
 #if ENOSE_WITH_WEATHER
 
+#define ENOSE_WEATHER_SECTION (enose_model + ENOSE_PLACE_OF_WEATHER)
+
 /* Each pair is of the two terms, damp and warmth. */
 typedef struct {
     /* Averages of the terms, times 256: over a moment, over the sensors' lag, and as far as the clean air has taken

@@ -19,7 +19,8 @@ nose_error_t nose_weather(nose_t *nose, double celsius, double percent)
     enose_weather_t *weather = &nose->pipeline.readings.weather;
 
     nose_select(nose);
-    const double warmest = enose_weather_settings_warmth_centre_of(weather->section) / 100.0 + MOST_WARMER_CELSIUS;
+    const double warmest =
+        enose_weather_settings_warmth_centre_of(ENOSE_WEATHER_SECTION) / 100.0 + MOST_WARMER_CELSIUS;
     /* Each of these is false for a NaN. */
     const bool is_likely =
         celsius > -FAR_BEYOND_ANY && celsius <= warmest && percent > DRIEST_PERCENT && percent < FAR_BEYOND_ANY;
