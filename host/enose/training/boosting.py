@@ -14,7 +14,7 @@ from enose.training.booster import Growing, Tree, parameters, staircase
 from enose.training.holdout.folds import Folds
 from enose.training.losses import loss, smallest_as_good, standard_error, worth_leaving
 from enose.training.problem import Problem
-from enose.training.search import Projected
+from enose.training.projecting import Projected
 
 _EDGES = (np.array(tuning.STAIR_EDGES) * tuning.STEPS_PER_ODDS).astype(np.int64)
 _LEAVES = np.array(tuning.STAIR_LEAVES)

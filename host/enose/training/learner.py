@@ -21,7 +21,8 @@ from enose.training.calibration import calibrate
 from enose.training.equipping import NO_AMOUNTS, Subject, equip
 from enose.training.options import TrainOptions
 from enose.training.problem import Problem, View
-from enose.training.search import Choice, fit_projections, search
+from enose.training.projecting import fit_projections
+from enose.training.search import Choice, search
 from enose.training.shapes import fit_unknown
 from enose.training.sharing import Beside, plans
 from enose_codegen import snap_booster

@@ -43,6 +43,10 @@ def temperature(over_rivals: Floats, labels: Ints) -> float:
     return float(_TEMPERATURES[losses.argmin()]) / typical
 
 
+def tempered_loss(margins: Floats, labels: Ints) -> Floats:
+    return loss(margins * temperature(margins, labels) / 2, labels)
+
+
 def standard_error(gaps: Floats) -> float:
     """Of the mean gap between two candidates' losses."""
     return float(gaps.std() / len(gaps) ** 0.5)

@@ -9,24 +9,18 @@ import numpy as np
 from enose.base.arrays import Floats, Ints
 from enose.model.image.sizes import Outline
 from enose.model.measured import Trial
-from enose.pipeline.projections import project
-from enose.pipeline.settings import Projection
 from enose.training import tuning
 from enose.training.holdout.fits import fit_folds, held_out_margins
 from enose.training.holdout.folds import Folds
-from enose.training.linear import BLEND, METHODS, QUICK_METHODS, Fitter, Method, Scores
+from enose.training.linear import BLEND, METHODS, QUICK_METHODS, Method, Scores
 from enose.training.losses import (
     clearly_beaten,
-    loss,
     smallest_as_good,
     standard_error,
-    temperature,
+    tempered_loss,
     worth_leaving,
 )
 from enose.training.problem import Problem, View
-from enose.training.quantise import quantise
-
-_MOST_KEPT_WEIGHTS = 10_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,7 +69,7 @@ class Choice:
 class Result(NamedTuple):
     """Every example's loss, the last stage's accuracy, and `scores[stage][fold]`.
 
-    Those are kept, for the choice that wins, only if they take little memory.
+    The scores are kept only if they take little memory.
     """
 
     losses: Floats
@@ -133,10 +127,10 @@ def _blend_holds(problem: Problem, quick: Tried, view: View) -> bool:
     """Whether it would be a waste to try the rest of the methods.
 
     Among shuffled rows a rival must lead by the head start, which it cannot if the blend loses less than that. In other
-    folds it must do far more, so one of its kind would have led by the head start already.
+    folds it must do far more. So where the blend does well, one of its kind would have led by the head start already.
     """
     losses = {choice.method: each.losses.mean() for choice, each in quick.items() if choice.view is view}
-    if BLEND not in losses:
+    if BLEND not in losses or losses[BLEND] > tuning.GOOD_LOSS:
         return False
     rival = 0 if problem.folds.shuffled else min(losses.values())
     return bool(losses[BLEND] - rival <= tuning.SAFE_HEAD_START)
@@ -240,9 +234,9 @@ def _validate(
         columns, weight = view.columns[:, rows, :width], _stage_weight(stage, len(view.stage_columns))
         for k, fits in enumerate(fit_folds(columns, labels, classes, folds, methods)):
             margins = held_out_margins(fits, columns, folds)
-            losses = results[k].losses + weight * _tempered_loss(margins, labels)
+            losses = results[k].losses + weight * tempered_loss(margins, labels)
             accuracy = float((margins.argmax(axis=1) == labels).mean())
-            is_small = view.stage_columns[-1] * len(fits[0].biases) <= _MOST_KEPT_WEIGHTS
+            is_small = view.stage_columns[-1] * len(fits[0].biases) <= tuning.MOST_KEPT_WEIGHTS
             results[k] = Result(losses, accuracy, [*results[k].scores, fits] if is_small else [])
     return results
 
@@ -252,7 +246,7 @@ def quick_losses(columns: Ints, labels: Ints, folds: Folds, methods: Sequence[Me
     rows, classes = _sample(labels), int(labels.max()) + 1
     columns, labels, folds = columns[:, rows], labels[rows], folds.of(rows)
     every = fit_folds(columns, labels, classes, folds, methods)
-    return [_tempered_loss(held_out_margins(fits, columns, folds), labels) for fits in every]
+    return [tempered_loss(held_out_margins(fits, columns, folds), labels) for fits in every]
 
 
 def _stage_weight(stage: int, stages: int) -> float:
@@ -272,47 +266,3 @@ def _sample(labels: Ints) -> Ints:
         each[np.linspace(0, len(each) - 1, n).astype(int)] for each, n in zip(classes, counts, strict=True)
     )
     return np.sort(np.concatenate(list(picks)))
-
-
-def _tempered_loss(margins: Floats, labels: Ints) -> Floats:
-    return loss(margins * temperature(margins, labels) / 2, labels)
-
-
-@dataclass(frozen=True, eq=False)
-class Projected:
-    """For each stage: its projection, and `features[variant, example, class]` from fits that left the example out."""
-
-    choice: Choice
-    projections: list[Projection]
-    features: list[Ints]
-
-
-def fit_projections(problem: Problem, choice: Choice) -> Projected:
-    """Integer projections for every stage: int8, unless int16 is better and fits."""
-    if choice.method is None:
-        return Projected(choice, [], [])
-    labels, count = problem.labels, len(problem.classes)
-    options = [
-        Projected(each, [], []) for each in (choice, replace(choice, weight_bytes=2)) if each.fits(problem)
-    ]
-    for stage, width in enumerate(choice.view.stage_columns):
-        columns, folds = choice.view.columns[:, :, :width], problem.folds
-        if choice.scores:
-            fits = choice.scores[stage]
-        else:
-            (fits,) = fit_folds(columns, labels, count, folds, [choice.method])
-        unit = tuning.STEPS_PER_ODDS * temperature(held_out_margins(fits, columns, folds), labels)
-        whole = Fitter(columns, labels, count).fit(choice.method)
-        for option in options:
-            features = np.zeros((len(columns), len(labels), count), np.int64)
-            for scores, (train, test) in zip(fits, folds, strict=True):
-                projection = quantise(scores, columns[0, train], option.choice.weight_bytes, unit)
-                held_out = project(projection, columns[:, test].reshape(-1, width))
-                features[:, test] = held_out.reshape(len(columns), -1, count)
-            option.projections.append(quantise(whole, columns[0], option.choice.weight_bytes, unit))
-            option.features.append(features)
-    losses = [
-        np.mean([_tempered_loss(stage[0] / 1.0, labels) for stage in each.features], axis=0)
-        for each in options
-    ]
-    return options[smallest_as_good(losses, [each.choice.weight_bytes for each in options])]

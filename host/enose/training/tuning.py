@@ -244,6 +244,10 @@ CLEAR_CUT = 3
 CLEAR_EXAMPLES = 3
 # Logarithms and the blend hold up better on another day than any fold can show, so others must win by this much loss.
 SAFE_HEAD_START = 0.005
+# A blend that loses more than this may have missed clusters that only many prototypes can find.
+GOOD_LOSS = 0.05
+# A fit of up to so many weights is kept from the search, so that the chosen one need not be made again.
+MOST_KEPT_WEIGHTS = 10_000
 # What a model is expected to need before it is trained: the bytes of a rule, and its Venn categories.
 RULE_BYTES = 4
 CATEGORIES = 8

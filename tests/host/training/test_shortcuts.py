@@ -4,6 +4,7 @@ import os
 import time
 from dataclasses import replace
 from functools import partial
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -20,8 +21,9 @@ from enose.training import boosting, fit_recordings, fit_table, jobs, search, tr
 from enose.training.clusters import cut
 from enose.training.distances import distances_apart
 from enose.training.holdout import validation
-from enose.training.holdout.folds import shuffled
+from enose.training.holdout.folds import TIME_BLOCKS, Folds, shuffled
 from enose.training.holdout.points import main_directions
+from enose.training.linear import QUICK_METHODS, Fitter
 from enose.training.ridge import lines
 from enose.training.softmax import fit_softmax
 from tests.host.made_up import blobs, pulses
@@ -104,9 +106,21 @@ def test_rounds_are_doubled_until_they_stall_or_overfit(means, stops):
     assert boosting._is_in_vain(losses, folds) == stops
 
 
+def test_a_poor_blend_does_not_hold_even_if_no_quick_rival_leads_it():
+    in_time = SimpleNamespace(folds=Folds(TIME_BLOCKS, np.arange(5)))
+
+    def holds(loss):
+        quick = {
+            search.Choice("view", each): search.Result(np.full(5, loss), 0, []) for each in QUICK_METHODS
+        }
+        return search._blend_holds(in_time, quick, "view")
+
+    assert holds(0.02) and not holds(0.3)
+
+
 def test_finalists_that_cannot_catch_up_are_given_up_and_the_same_one_wins(monkeypatch):
-    table, fits, fit = blobs(3, spread=1.5, rows=60), [], search.Fitter.fit
-    monkeypatch.setattr(search.Fitter, "fit", lambda *given: fits.append(1) or fit(*given))
+    table, fits, fit = blobs(3, spread=1.5, rows=60), [], Fitter.fit
+    monkeypatch.setattr(Fitter, "fit", lambda *given: fits.append(1) or fit(*given))
     raced, raced_fits = fit_table(table), len(fits)
     monkeypatch.setattr(tuning, "LUCKY_ERRORS", 1e9)
     assert fit_table(table).image.data == raced.image.data
