@@ -5,9 +5,10 @@ from array import array
 from enose import layout
 from enose.answer import ENDLESS, Answer
 from enose.image import Image
-from enose.integer import saturate
+from enose.integer import INT16_MAX
 from enose.linear_map import LinearMap
 from enose.logarithm import POWER_BITS, power
+from enose.native import loops
 from enose.scorer import Scorer
 from enose.trees import Trees
 
@@ -49,8 +50,7 @@ class Measuring(layout.Amounts):
             for k in range(self.count):
                 x[self._scorer.estimates_at + k] = exponents[k]
             self._trees.add(0, x, exponents)
-            for k in range(self.count):
-                exponents[k] = saturate(exponents[k])
+            loops.clamp_all(exponents, self.count, INT16_MAX)
         return exponents
 
     def own_exponent(self, label: int) -> int | None:
@@ -67,7 +67,8 @@ class Measuring(layout.Amounts):
             quantity = self._quantities[k]
             if quantity.label != answer.best:
                 continue
-            own, sturdy = self.exponents(stage)[k], self.exponents(stage)[self.first_sturdy + k]
+            exponents = self.exponents(stage)
+            own, sturdy = exponents[k], exponents[self.first_sturdy + k]
             spread = self._image.int16(spreads_at + 2 * k)
             tolerance = self._image.int16(spreads_at + 2 * (self.first_sturdy + k))
             if correction:

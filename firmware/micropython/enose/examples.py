@@ -1,11 +1,10 @@
 """The examples that a unit has been taught: which of them a response is like, and which gives way to a new one."""
 
 from array import array
-from struct import unpack_from
 
 from enose import layout
 from enose.image import Image
-from enose.integer import LARGEST, clamp, zeros
+from enose.integer import LARGEST, zeros
 from enose.linear_map import LinearMap
 from enose.native import loops
 from enose.unit import Example, Lessons
@@ -18,22 +17,23 @@ _CLEARLY_NEARER = 6
 class Space(layout.Space):
     """That of the model's window number `number`. Its map lies at `map_at`.
 
-    `nearest` leaves how like that class the point is: its squared `distance`, whether the class has been `taught`, and
-    whether the point is near enough to be `reached`.
+    `nearest` leaves how like that class the point is: whether the class has been `taught`, and whether the point is
+    near enough to be `reached`.
     """
 
     def __init__(self, image: Image, window: int, number: int, classes: int, map_at: int) -> None:
         section = image.find(window, layout.SPACE)
         super().__init__(image.data, section)
-        self.map, self._number = LinearMap(image, map_at), number
-        at, size = section + layout.space_centres_at(), self.dimensions
-        self._centres = [
-            array("b", unpack_from("<%db" % size, image.data, at + size * label)) for label in range(classes)
-        ]
-        self._moved, self._totals = [array("b", centre) for centre in self._centres], zeros(size)
-        self._scatter = 0
+        self.map, self._number, self._classes = LinearMap(image, map_at), number, classes
+        size = self.dimensions
+        # For loops.liken: the centres, the moved centres, the examples that count, and the point.
+        self._labels = bytearray(2 * list(range(classes)) + [0] * self.capacity)
+        self._rows = bytearray(size * (len(self._labels) + 1))
+        at = section + layout.space_centres_at()
+        loops.put_row(self._rows, 0, size * classes, image.data[at : at + size * classes])
+        self._distances = zeros(3 * classes)
         self._outputs, self._place = zeros(size + 1), array("b", [0] * (size + 1))
-        self.distance, self.taught, self.reached = 0, False, False
+        self.taught = self.reached = False
         self.start()
 
     def start(self) -> None:
@@ -42,12 +42,13 @@ class Space(layout.Space):
 
     def place(self, columns: array) -> array:
         """Their point, and then their strength."""
-        place = self._place
+        place, outputs = self._place, self._outputs
         if not self._placed:
             self._placed = True
-            self.map.apply(columns, self._outputs)
+            self.map.apply(columns, outputs)
+            loops.clamp_all(outputs, len(place), _EDGE)
             for k in range(len(place)):
-                place[k] = clamp(self._outputs[k], _EDGE)
+                place[k] = outputs[k]
         return place
 
     def can_name(self, place: array) -> bool:
@@ -56,19 +57,25 @@ class Space(layout.Space):
 
     def nearest(self, examples: list[Example], count: int, point: array) -> int:
         """The class, by the first `count` examples. It is the first on a tie."""
-        self._move_centres(examples, count)
-        best, least = 0, LARGEST
-        for label in range(len(self._centres)):
-            distance = min(_apart(point, self._centres[label]), _apart(point, self._moved[label]))
-            if distance < least:
-                best, least = label, distance
+        rows, labels, number = self._rows, self._labels, self._number
+        size, classes = self.dimensions, self._classes
+        row = 2 * classes
         for k in range(count):
             example = examples[k]
-            if self._believes(example):
-                distance = _apart(point, example.points[self._number])
-                if distance < least or (distance == least and example.label < best):
-                    best, least = example.label, distance
-        self._liken(examples, count, point, best)
+            if example.seen[number] and not example.disputed:
+                loops.put_row(rows, row, size, example.points[number])
+                labels[row] = example.label
+                row += 1
+        loops.put_row(rows, row, size, point)
+        believed = row - 2 * classes
+        scatter = loops.move_centres(rows, size, classes, labels, believed)
+        best = loops.liken(self._distances, rows, size, classes, labels, believed)
+        distances, at = self._distances, 3 * best
+        from_centre, from_moved, from_example = distances[at], distances[at + 1], distances[at + 2]
+        self.taught = from_example != LARGEST
+        # Two responses differ by twice the variance of one. What the common move leaves unexplained also shows how much
+        # more a class now varies than it did in training.
+        self.reached = from_centre <= self.reach or min(from_moved, from_example - scatter) <= 2 * self.reach
         return best
 
     def disputes(self, lessons: Lessons) -> bool:
@@ -80,48 +87,12 @@ class Space(layout.Space):
                 return False
         # A class's first example is tried against the training data alone: on aged sensors it may well be near another.
         witnesses = others if holds(examples, others, label) else 0
-        self.nearest(examples, witnesses, point)
-        least = self.distance
-        self._liken(examples, witnesses, point, label)
-        return least <= 2 * self.reach and least * _CLEARLY_NEARER < self.distance
+        least = self._distance_to(self.nearest(examples, witnesses, point))
+        return least <= 2 * self.reach and least * _CLEARLY_NEARER < self._distance_to(label)
 
-    def _believes(self, example: Example) -> bool:
-        return example.seen[self._number] and not example.disputed
-
-    def _move_centres(self, examples: list[Example], count: int) -> None:
-        """A sensor's gain moves every class alike, as far as the examples have moved from theirs on average."""
-        totals, size, believed = self._totals, self.dimensions, 0
-        for d in range(size):
-            totals[d] = 0
-        for k in range(count):
-            if self._believes(examples[k]):
-                own, centre = examples[k].points[self._number], self._centres[examples[k].label]
-                believed += 1
-                for d in range(size):
-                    totals[d] += own[d] - centre[d]
-        believed = max(believed, 1)
-        for d in range(size):
-            move = (totals[d] + believed // 2) // believed
-            for label in range(len(self._centres)):
-                self._moved[label][d] = clamp(self._centres[label][d] + move, _EDGE)
-        # What the common move leaves unexplained also shows how much more a class now varies than it did in training.
-        scatter = 0
-        for k in range(count):
-            if self._believes(examples[k]):
-                scatter += _apart(examples[k].points[self._number], self._moved[examples[k].label])
-        self._scatter = scatter // believed
-
-    def _liken(self, examples: list[Example], count: int, point: array, label: int) -> None:
-        from_centre, from_moved = _apart(point, self._centres[label]), _apart(point, self._moved[label])
-        self.distance, self.taught = min(from_centre, from_moved), False
-        # Two responses differ by twice the variance of one.
-        self.reached = from_centre <= self.reach or from_moved <= 2 * self.reach
-        for k in range(count):
-            example = examples[k]
-            if example.label == label and self._believes(example):
-                distance = _apart(point, example.points[self._number])
-                self.reached = self.reached or distance <= 2 * self.reach + self._scatter
-                self.distance, self.taught = min(self.distance, distance), True
+    def _distance_to(self, label: int) -> int:
+        distances, at = self._distances, 3 * label
+        return min(distances[at], distances[at + 1], distances[at + 2])
 
 
 def holds(examples: list[Example], count: int, label: int) -> bool:
@@ -154,8 +125,3 @@ def _most_spare(examples: list[Example], label: int) -> int:
         if alike > most:
             spare, most = k, alike
     return spare
-
-
-def _apart(point: array, other: array) -> int:
-    """`point` may go on with its strength."""
-    return loops.apart(point, other, len(other))

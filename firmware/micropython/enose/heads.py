@@ -5,6 +5,7 @@ from array import array
 from enose import layout
 from enose.answer import Answer
 from enose.image import Image
+from enose.integer import zeros
 from enose.naming import Naming
 from enose.native import loops
 from enose.unit import Lessons
@@ -14,7 +15,7 @@ class Sight:
     """What a lesson needs of a whole window, once `seen`: its point in the space, and each amount's exponent."""
 
     def __init__(self, dimensions: int, quantities: int) -> None:
-        self.point, self.exponents = array("b", [0] * dimensions), array("h", [0] * quantities)
+        self.point, self.exponents = array("b", [0] * dimensions), zeros(quantities)
         self.seen = False
 
 
@@ -96,8 +97,8 @@ class Heads:
         place = self.space.place(scorer.x)
         for k in range(len(sight.point)):
             sight.point[k] = place[k]
-        for k in range(len(sight.exponents)):
-            sight.exponents[k] = self.measuring.exponents(scorer.stages - 1)[k]
+        if self.measuring:
+            loops.copy(sight.exponents, len(sight.exponents), self.measuring.exponents(scorer.stages - 1))
         sight.seen = True
 
     def _name_as_taught(self, answer: Answer, lessons: Lessons) -> None:

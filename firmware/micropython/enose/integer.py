@@ -4,7 +4,7 @@ from array import array
 
 from enose.native import loops
 
-LARGEST = 0x3FFFFFFF
+LARGEST, INT16_MAX = 0x3FFFFFFF, 0x7FFF
 
 clamp, saturate = loops.clamp, loops.saturate
 

@@ -22,6 +22,7 @@ _MANTISSA_BITS = const(14)
 _MANTISSA_ONE = const(1 << _MANTISSA_BITS)
 _WHITENED_SHIFT = const(4)
 _MOST_DEVIATION = const(4095)
+_SIGN = const(0x80)
 
 
 def clamp(value: int, limit: int) -> int:
@@ -282,10 +283,57 @@ def whitened_length(offsets: ptr32, count: int, data: ptr8, at: int, shift: int)
     return length
 
 
-def apart(point: ptr8, other: ptr8, count: int) -> int:
-    """The squared distance between two `array("b")`, whose bytes viper reads as unsigned."""
-    total = 0
+def clamp_all(values: ptr32, count: int, limit: int):
     for k in range(count):
-        gap = (point[k] + 0x80 & 0xFF) - (other[k] + 0x80 & 0xFF)
-        total += gap * gap
-    return total
+        values[k] = int(clamp(values[k], limit))
+
+
+def put_row(rows: ptr8, row: int, size: int, point: ptr8):
+    """Viper reads bytes as unsigned, so rows hold each signed coordinate plus 128."""
+    at = row * size
+    for d in range(size):
+        rows[at + d] = point[d] + _SIGN & 0xFF
+
+
+def move_centres(rows: ptr8, size: int, classes: int, labels: ptr8, examples: int) -> int:
+    """A sensor's gain moves every class alike, as far as the examples have moved from theirs on average.
+
+    The rows, which have these `labels`, are the centres, the moved centres and the examples. Returns the examples' mean
+    squared distance from their moved centres.
+    """
+    first, count, scatter = 2 * classes, examples if examples else 1, 0
+    for d in range(size):
+        total = examples >> 1
+        for row in range(first, first + examples):
+            total += rows[row * size + d] - rows[labels[row] * size + d]
+        move = total // count
+        for label in range(classes):
+            moved = rows[label * size + d] + move
+            rows[(classes + label) * size + d] = 1 if moved < 1 else 0xFF if moved > 0xFF else moved
+        for row in range(first, first + examples):
+            gap = rows[row * size + d] - rows[(classes + labels[row]) * size + d]
+            scatter += gap * gap
+    return scatter // count
+
+
+def liken(distances: ptr32, rows: ptr8, size: int, classes: int, labels: ptr8, examples: int) -> int:
+    """How far the point, in the row after those, is from each class's centre, its moved centre and its nearest example.
+
+    Returns the nearest class, which is the first on a tie.
+    """
+    count = 2 * classes + examples
+    point_at, best = count * size, 0
+    for k in range(3 * classes):
+        distances[k] = _LARGEST
+    for row in range(count):
+        distance, at = 0, row * size
+        for d in range(size):
+            gap = rows[at + d] - rows[point_at + d]
+            distance += gap * gap
+        kind = 0 if row < classes else 1 if row < 2 * classes else 2
+        if distance < distances[3 * labels[row] + kind]:
+            distances[3 * labels[row] + kind] = distance
+    for k in range(3 * classes):
+        if distances[k] < distances[best]:
+            best = k
+    return best // 3
