@@ -72,15 +72,6 @@ def measure(model: Model, feed: Feed, updatable: bool, flags: Sequence[str]) -> 
     return [*chip.sizes, stack, chip.call(SAVE, DATA)[0], longest]
 
 
-def keeping(model: Model, examples: int) -> Model:
-    """The same model, with room for so many taught examples."""
-    lanes = []
-    for lane in model.lanes:
-        space = lane.classifier.space.model_copy(update={"capacity": examples})
-        lanes.append(lane._replace(classifier=lane.classifier.model_copy(update={"space": space})))
-    return model.with_lanes(lanes)
-
-
 def print_row(model: Model, recordings: Sequence[Recording], option: str = "") -> None:
     updatable = option == "--updatable"
     flags = [option] if option and not updatable else []
@@ -97,7 +88,6 @@ def main() -> None:
     recordings = simulate("uno-mq6")
     model = fit_recordings(recordings)
     print_row(model, recordings)
-    print_row(keeping(model, 2 * len(model.classes)), recordings)
     print_row(model, recordings, "-flto")
     print_row(model, recordings, "--updatable")
     recordings = simulate("pico-ads1115")

@@ -89,7 +89,7 @@ def _capacities(spaces: Sequence[Space], classes: int) -> list[int]:
     most = min(
         tuning.EXAMPLES_OF_A_CLASS * classes, tuning.MOST_TAUGHT_BYTES // sum(s.dimensions for s in spaces)
     )
-    wanted = (most, 3 * classes, 2 * classes, 3 * classes // 2, 0)
+    wanted = (most, 2 * classes, 3 * classes // 2, 0)
     return list(dict.fromkeys(max(min(each, most, tuning.MOST_EXAMPLES), classes + 1) for each in wanted))
 
 
