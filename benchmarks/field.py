@@ -25,7 +25,7 @@ from enose.simulator import GASES, Scene, play, pulse, simulate
 from enose.training import TrainOptions, fit_recordings
 
 BOARDS = ("pico-ads1115", "uno-mq6")
-UNITS = range(100, 110)
+UNITS, NEW_UNITS = range(100, 110), range(100, 130)
 PPM, MOST_PPM = 100, 600
 
 
@@ -75,8 +75,10 @@ def gases() -> None:
             print(
                 f"    rise and fall too: {shares([([r for r in some if r.alarm], gas) for some, gas in runs])}"
             )
+        # Such a unit is right or wrong throughout, so it takes more of them.
+        new_units = [(gas, 10 * unit + k) for k, gas in enumerate(GASES) for unit in NEW_UNITS]
         for ppm in (40, PPM):
-            runs = [(readings(model, Scene(30, {gas: [(0, ppm)]}), unit)[5:], gas) for gas, unit in cases]
+            runs = [(readings(model, Scene(20, {gas: [(0, ppm)]}), unit)[5:], gas) for gas, unit in new_units]
             print(f"  {ppm} ppm at a new unit's first power-on: {shares(runs)}")
         for after_s in (4, 30):
             runs = []
