@@ -22,19 +22,20 @@ PATIENCE_S = 300
 HEAP_BLOCK_BYTES = 16
 
 # A user's own file, which `flash` must leave alone. About once a second it puts the heap in use in a watchdog register,
-# with a count in the low bits to show that the reading is fresh. That is the least of many looks, since a function
-# with many locals borrows its frame from the heap while it runs.
+# with a count in the low bits to show that the reading is fresh. A function with many locals borrows its frame from
+# the heap while it runs, so a look in a step sees more than one at rest, and a rare one between the two sees less.
+# The lower quartile of twelve looks is one at rest.
 BOOT_PY = """
 import gc, machine
 SCRATCH0 = 0x4005800C
-looks, least = 0, 1 << 20
+looks, seen = 0, [0] * 12
 def report(timer):
-    global looks, least
+    global looks
+    seen[looks % 12] = gc.mem_alloc()
     looks += 1
-    least = min(least, gc.mem_alloc())
     if looks % 12 == 0:
-        machine.mem32[SCRATCH0] = least + looks // 12 % 16
-        least = 1 << 20
+        seen.sort()
+        machine.mem32[SCRATCH0] = seen[3] + looks // 12 % 16
 probe = machine.Timer(period=77, callback=report)
 """
 MAIN_PY = """
