@@ -8,6 +8,9 @@
 #define EDGE 127
 /* A lesson is disputed if another class is this many times nearer than its own, in squared distance. */
 #define CLEARLY_NEARER 6
+/* How far gains move a response depends a little on its strength, so each mark may slide this far along the move. */
+#define SLIDE_SIXTEENTHS 3
+#define WHOLE_MOVE 16
 
 uint8_t enose_examples_dimensions(const enose_sections_t *sections)
 {
@@ -17,12 +20,6 @@ uint8_t enose_examples_dimensions(const enose_sections_t *sections)
 static int32_t reach_of(const enose_sections_t *sections)
 {
     return enose_space_reach_of(ENOSE_SECTION(sections, space));
-}
-
-/* For the distance between two responses, which differ by twice the variance of one. */
-static ENOSE_ONE_COPY bool is_within_twice(const enose_sections_t *sections, int32_t distance)
-{
-    return distance <= 2 * reach_of(sections);
 }
 
 ENOSE_ONE_COPY bool enose_examples_locate(const enose_sections_t *sections, const int16_t *columns, int8_t *point)
@@ -37,21 +34,18 @@ ENOSE_ONE_COPY bool enose_examples_locate(const enose_sections_t *sections, cons
     return enose_abs(outputs[dimensions]) < EDGE;
 }
 
-static int32_t apart(const int8_t *point, const int8_t *other)
-{
-    return enose_apart(point, other, ENOSE_DIMENSIONS);
-}
-
 static ENOSE_ONE_COPY int32_t least_of(int32_t value, int32_t other)
 {
     return value < other ? value : other;
 }
 
-static ENOSE_ONE_COPY bool is_believed(const enose_sections_t *sections, const enose_example_t *example)
+/* NULL if the example takes no part in this window's answers. */
+static ENOSE_ONE_COPY ENOSE_THUMB_APART const int8_t *believed_point(const enose_sections_t *sections, const enose_example_t *example)
 {
-    const uint8_t seen = (uint8_t)(enose_image_window(sections) ? ENOSE_EXAMPLE_SEEN << 1 : ENOSE_EXAMPLE_SEEN);
+    const uint8_t window = enose_image_window(sections);
+    const uint8_t seen = (uint8_t)(ENOSE_EXAMPLE_SEEN + window * ENOSE_EXAMPLE_SEEN);
 
-    return (example->flags & (seen | ENOSE_EXAMPLE_DISPUTED)) == seen;
+    return (example->flags & (seen | ENOSE_EXAMPLE_DISPUTED)) == seen ? example->points[window] : NULL;
 }
 
 /* 0 beyond this space's dimensions. */
@@ -74,10 +68,10 @@ static uint8_t find_move(const enose_sections_t *sections, const enose_example_t
 
     enose_clear(move, ENOSE_DIMENSIONS * sizeof *move);
     for (; example != end; example++) {
-        if (is_believed(sections, example)) {
-            const int8_t *point = example->points[enose_image_window(sections)];
-            int8_t centre[ENOSE_DIMENSIONS];
+        const int8_t *point = believed_point(sections, example);
+        int8_t centre[ENOSE_DIMENSIONS];
 
+        if (point) {
             find_centre(sections, example->label, centre);
             for (uint8_t d = 0; d < ENOSE_DIMENSIONS; d++) {
                 move[d] = (int16_t)(move[d] + point[d] - centre[d]);
@@ -91,48 +85,79 @@ static uint8_t find_move(const enose_sections_t *sections, const enose_example_t
     return believed;
 }
 
+/* The least squared distance from `mark`, as it slides about so many sixteenths of the move. */
+static ENOSE_ONE_COPY int32_t apart(const int8_t *point, const int8_t *mark, const int16_t *move, int sixteenths)
+{
+    int32_t least = ENOSE_LARGEST;
+
+    for (int slid = sixteenths - SLIDE_SIXTEENTHS; slid <= sixteenths + SLIDE_SIXTEENTHS; slid += SLIDE_SIXTEENTHS) {
+        int32_t distance = 0;
+
+        for (size_t d = 0; d < ENOSE_DIMENSIONS; d++) {
+            const int gap = point[d] - mark[d] - (int)enose_shift_down(move[d] * slid, 4);
+
+            distance += (int32_t)gap * gap;
+        }
+        least = least_of(least, distance);
+    }
+    return least;
+}
+
+/* What the common move leaves unexplained also shows how much more a class now varies than it did in training. */
+static int32_t total_scatter(const enose_sections_t *sections, const enose_example_t *example,
+                             const enose_example_t *end, const int16_t *move, int8_t *centre)
+{
+    int32_t scatter = 0;
+
+    for (; example != end; example++) {
+        const int8_t *point = believed_point(sections, example);
+
+        if (point) {
+            find_centre(sections, example->label, centre);
+            scatter += apart(point, centre, move, WHOLE_MOVE);
+        }
+    }
+    return scatter;
+}
+
 ENOSE_APART void enose_examples_nearest(const enose_sections_t *sections, const enose_example_t *examples,
                                         uint8_t count, enose_likeness_t *nearest)
 {
     const uint8_t classes = enose_stages_classes_of(ENOSE_SECTION(sections, stages));
-    const uint8_t window = enose_image_window(sections);
     const enose_example_t *const end = examples + count;
+    int8_t centre[ENOSE_DIMENSIONS];
     int16_t move[ENOSE_DIMENSIONS];
     const uint8_t believed = find_move(sections, examples, end, move);
-    int32_t scatter = 0, from_nearest_example = 0;
+    const int32_t scatter = enose_divide(total_scatter(sections, examples, end, move, centre), believed ? believed : 1);
 
     nearest->distance = ENOSE_LARGEST;
     for (uint8_t each = 0; each < classes; each++) {
-        int8_t centre[ENOSE_DIMENSIONS];
         int32_t from_example = ENOSE_LARGEST;
 
-        find_centre(sections, each, centre);
-        const int32_t from_centre = apart(nearest->point, centre);
-        for (uint8_t d = 0; d < ENOSE_DIMENSIONS; d++) {
-            centre[d] = (int8_t)enose_clamp(centre[d] + move[d], EDGE);
-        }
         for (const enose_example_t *example = examples; example != end; example++) {
-            if (example->label == each && is_believed(sections, example)) {
-                scatter += apart(example->points[window], centre);
-                from_example = least_of(from_example, apart(example->points[window], nearest->point));
+            const int8_t *point = believed_point(sections, example);
+
+            if (point && example->label == each) {
+                from_example = least_of(from_example, apart(nearest->point, point, move, 0));
             }
         }
-        const int32_t from_moved = apart(nearest->point, centre);
+        find_centre(sections, each, centre);
+        const int32_t from_centre = apart(nearest->point, centre, move, 0);
+        const int32_t from_moved = apart(nearest->point, centre, move, WHOLE_MOVE);
         const int32_t distance = least_of(least_of(from_centre, from_moved), from_example);
         if (distance < nearest->distance) {
+            const int32_t reach = reach_of(sections);
+
             nearest->distance = distance;
             nearest->label = each;
             nearest->taught = from_example != ENOSE_LARGEST;
-            nearest->reached = from_centre <= reach_of(sections) || is_within_twice(sections, from_moved);
-            from_nearest_example = from_example;
+            /* Two responses differ by twice the variance of one. A moved centre rests on several, and so by less. */
+            nearest->reached =
+                from_centre <= reach || from_moved <= reach + (reach >> 1) || from_example <= 2 * reach + scatter;
         }
         if (each == nearest->asked) {
             nearest->from_asked = distance;
         }
-    }
-    /* What the common move leaves unexplained also shows how much more a class now varies than it did in training. */
-    if (nearest->taught && is_within_twice(sections, from_nearest_example - enose_divide(scatter, believed))) {
-        nearest->reached = true;
     }
 }
 
@@ -162,7 +187,7 @@ bool enose_examples_dispute(const enose_sections_t *sections, const enose_unit_t
     nearest.point = example->points[enose_image_window(sections)];
     nearest.asked = example->label;
     enose_examples_nearest(sections, unit->examples, witnesses, &nearest);
-    return nearest.distance * CLEARLY_NEARER < nearest.from_asked && is_within_twice(sections, nearest.distance);
+    return nearest.distance * CLEARLY_NEARER < nearest.from_asked && nearest.distance <= 2 * reach_of(sections);
 }
 
 bool enose_examples_overrule(const enose_unit_t *unit)

@@ -1,7 +1,7 @@
 #include "enose_flash.h"
 
 #ifndef __AVR__
-ENOSE_THUMB_APART uint16_t enose_flash_half(const uint8_t *address)
+uint16_t enose_flash_half(const uint8_t *address)
 {
     return (uint16_t)(address[0] | address[1] << 8);
 }

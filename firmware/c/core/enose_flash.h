@@ -6,7 +6,7 @@
  * the opposite, for what is shorter or much quicker than its call.
  *
  * ENOSE_THUMB_APART does as ENOSE_APART for a Cortex-M0, where it mostly keeps a function's locals off the stack of
- * its caller's other calls. */
+ * its caller's other calls. ENOSE_THUMB_IN_PLACE takes a frame out of its deepest chain of calls. */
 #ifndef ENOSE_FLASH_H
 #define ENOSE_FLASH_H
 
@@ -25,8 +25,10 @@
 
 #if defined(__ARM_ARCH_6M__) && defined(__GNUC__)
 #define ENOSE_THUMB_APART __attribute__((noinline))
+#define ENOSE_THUMB_IN_PLACE inline __attribute__((always_inline))
 #else
 #define ENOSE_THUMB_APART
+#define ENOSE_THUMB_IN_PLACE
 #endif
 
 #ifdef __AVR__

@@ -4,7 +4,7 @@
 
 #define CAN_STICK(wire) (!ENOSE_SOME_CHECK_THEMSELVES || enose_wire_open_code_of(wire) >= 0)
 
-ENOSE_THUMB_APART uint8_t enose_health_check(enose_health_t *health, const int16_t *codes)
+uint8_t enose_health_check(enose_health_t *health, const int16_t *codes)
 {
     const uint16_t stuck_rows = enose_binding_settings()->stuck_rows;
     uint8_t first = ENOSE_FAULT_NONE;

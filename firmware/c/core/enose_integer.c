@@ -88,18 +88,6 @@ int32_t enose_log2(uint32_t value)
     return (int32_t)logarithm;
 }
 
-int32_t enose_apart(const int8_t *point, const int8_t *other, uint8_t dimensions)
-{
-    int32_t distance = 0;
-
-    for (size_t d = 0; d < dimensions; d++) {
-        const int32_t gap = point[d] - other[d];
-
-        distance += gap * gap;
-    }
-    return distance;
-}
-
 const int32_t *enose_highest(const int32_t *values, uint8_t count, const int32_t *except)
 {
     const int32_t *highest = NULL;

@@ -85,9 +85,6 @@ ENOSE_API int32_t enose_divide(int32_t value, int32_t divisor);
 /* In 4096ths, of a whole number from 1 up. */
 ENOSE_API int32_t enose_log2(uint32_t value);
 
-/* The squared distance between two points, of one dimension or more. */
-ENOSE_API int32_t enose_apart(const int8_t *point, const int8_t *other, uint8_t dimensions);
-
 /* The first of the highest values, not counting `except`, which may be NULL. There must be one. */
 ENOSE_API const int32_t *enose_highest(const int32_t *values, uint8_t count, const int32_t *except);
 

@@ -239,16 +239,6 @@ BARE int32_t enose_log2(uint32_t value)
                  NO_CALLS);
 }
 
-/* X and Z go through the points. A gap is under 256, so its square has two bytes. */
-BARE int32_t enose_apart(const int8_t *point, const int8_t *other, uint8_t dimensions)
-{
-    INSTRUCTIONS("   movw r26, r24 \n movw r30, r22 \n clr r22 \n clr r23 \n movw r24, r22 \n"
-                 "1: ld r18, X+ \n ld r19, Z+ \n sub r18, r19 \n brge 2f \n neg r18 \n"
-                 "2: mul r18, r18 \n add r22, r0 \n adc r23, r1 \n adc r24, r25 \n dec r20 \n brne 1b \n"
-                 "   clr r1 \n ret",
-                 NO_CALLS);
-}
-
 /* The highest so far is in r27, r26, r19 and r18, and starts below any value. Z goes through them. */
 BARE const int32_t *enose_highest(const int32_t *values, uint8_t count, const int32_t *except)
 {

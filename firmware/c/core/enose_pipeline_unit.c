@@ -3,9 +3,13 @@
 #include "enose_pipeline_parts.h"
 
 #if ENOSE_WITH_SPACE
-static ENOSE_APART void make_example(enose_pipeline_t *pipeline)
+static ENOSE_APART ENOSE_THUMB_IN_PLACE void make_example(enose_pipeline_t *pipeline)
 {
-    enose_teaching_make_example(&pipeline->teaching, pipeline->heads, &pipeline->unit);
+    if (enose_teaching_make_example(&pipeline->teaching, &pipeline->unit)) {
+#if ENOSE_WITH_AMOUNTS
+        enose_teaching_correct_amounts(&pipeline->teaching, pipeline->heads, &pipeline->unit);
+#endif
+    }
 }
 
 ENOSE_APART void enose_pipeline_close_lesson(enose_pipeline_t *pipeline)

@@ -124,7 +124,7 @@ void enose_readings_name(const enose_readings_t *readings, const enose_motion_t 
     enose_teaching_apply(unit, naming);
 }
 
-static void decide(enose_readings_t *readings, const enose_sliding_settings_t *settings, bool asked,
+static ENOSE_THUMB_APART void decide(enose_readings_t *readings, const enose_sliding_settings_t *settings, bool asked,
                    enose_reading_t *reading)
 {
     enose_answer_t *naming = &reading->naming;

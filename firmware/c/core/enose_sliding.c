@@ -21,7 +21,7 @@ ENOSE_APART const uint8_t *enose_sliding_channel(uint8_t c)
     return enose_model + ENOSE_PLACE_OF_SLIDING + ENOSE_SLIDING_LEVELS_AT + (size_t)c * ENOSE_SIZEOF_LEVEL;
 }
 
-ENOSE_THUMB_APART bool enose_sliding_step(enose_sliding_t *sliding, const enose_frame_t *frame)
+bool enose_sliding_step(enose_sliding_t *sliding, const enose_frame_t *frame)
 {
     if (frame) {
         for (uint8_t c = 0; c < ENOSE_CHANNELS; c++) {

@@ -58,8 +58,8 @@ static int16_t seen_exponent(const enose_teaching_t *teaching, const enose_heads
     return enose_amounts_exponent(scorer->sections, x, (uint8_t)(scorer->stages - 1), k);
 }
 
-static ENOSE_THUMB_APART void correct_amounts(const enose_teaching_t *teaching, const enose_heads_t *heads,
-                                              enose_unit_t *unit)
+ENOSE_THUMB_APART void enose_teaching_correct_amounts(const enose_teaching_t *teaching, const enose_heads_t *heads,
+                                                      enose_unit_t *unit)
 {
     const enose_example_t *sight = &teaching->sight;
 
@@ -76,13 +76,12 @@ static ENOSE_THUMB_APART void correct_amounts(const enose_teaching_t *teaching, 
 }
 #endif
 
-/* The newest, which is no witness for itself. False if it is disputed. */
-static ENOSE_THUMB_APART bool replace_example(const enose_teaching_t *teaching, enose_unit_t *unit)
+ENOSE_THUMB_APART bool enose_teaching_make_example(const enose_teaching_t *teaching, enose_unit_t *unit)
 {
     const uint8_t seen = teaching->sight.flags & SEEN_BY_ANY;
     const enose_sections_t *first = &enose_sections[seen & ENOSE_EXAMPLE_SEEN ? 0 : ENOSE_WINDOWS - 1];
 
-    unit->example_count--;
+    unit->example_count--; /* it is no witness for itself */
     const bool disputed = seen && enose_examples_dispute(first, unit, &teaching->sight);
     enose_example_t *example = &unit->examples[unit->example_count++];
 
@@ -91,16 +90,6 @@ static ENOSE_THUMB_APART bool replace_example(const enose_teaching_t *teaching, 
         example->flags |= ENOSE_EXAMPLE_DISPUTED;
     }
     return !disputed;
-}
-
-void enose_teaching_make_example(const enose_teaching_t *teaching, const enose_heads_t *heads, enose_unit_t *unit)
-{
-    (void)heads;
-    if (replace_example(teaching, unit)) {
-#if ENOSE_WITH_AMOUNTS
-        correct_amounts(teaching, heads, unit);
-#endif
-    }
 }
 
 void enose_teaching_begin(enose_teaching_t *teaching, bool same_gas)

@@ -48,9 +48,14 @@ ENOSE_API void enose_teaching_read(enose_teaching_t *teaching, enose_heads_t *he
 ENOSE_API bool enose_teaching_learn(enose_teaching_t *teaching, enose_unit_t *unit, const enose_verdict_t *verdict,
                                     uint8_t label, int16_t exponent);
 
-/* Must follow that, and again when the lesson closes. */
-ENOSE_API void enose_teaching_make_example(const enose_teaching_t *teaching, const enose_heads_t *heads,
-                                           enose_unit_t *unit);
+/* Must follow that, and again when the lesson closes. False if the example is disputed. */
+ENOSE_API bool enose_teaching_make_example(const enose_teaching_t *teaching, enose_unit_t *unit);
+
+#if ENOSE_WITH_AMOUNTS
+/* By an example that is not disputed. */
+ENOSE_API void enose_teaching_correct_amounts(const enose_teaching_t *teaching, const enose_heads_t *heads,
+                                              enose_unit_t *unit);
+#endif
 
 /* Takes the last lesson back, which must stand. True if it had overruled. */
 ENOSE_API bool enose_teaching_undo(enose_teaching_t *teaching, enose_unit_t *unit);

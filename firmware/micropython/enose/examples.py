@@ -26,12 +26,12 @@ class Space(layout.Space):
         super().__init__(image.data, section)
         self.map, self._number, self._classes = LinearMap(image, map_at), number, classes
         size = self.dimensions
-        # For loops.liken: the centres, the moved centres, the examples that count, and the point.
-        self._labels = bytearray(2 * list(range(classes)) + [0] * self.capacity)
+        # For loops.liken: the centres, the examples that count, and the point.
+        self._labels = bytearray(list(range(classes)) + [0] * self.capacity)
         self._rows = bytearray(size * (len(self._labels) + 1))
         at = section + layout.space_centres_at()
         loops.put_row(self._rows, 0, size * classes, image.data[at : at + size * classes])
-        self._distances = zeros(3 * classes)
+        self._distances, self._move = zeros(3 * classes), zeros(size)
         self._outputs, self._place = zeros(size + 1), array("b", [0] * (size + 1))
         self.taught = self.reached = False
         self.start()
@@ -59,7 +59,7 @@ class Space(layout.Space):
         """The class, by the first `count` examples. It is the first on a tie."""
         rows, labels, number = self._rows, self._labels, self._number
         size, classes = self.dimensions, self._classes
-        row = 2 * classes
+        row = classes
         for k in range(count):
             example = examples[k]
             if example.seen[number] and not example.disputed:
@@ -67,15 +67,21 @@ class Space(layout.Space):
                 labels[row] = example.label
                 row += 1
         loops.put_row(rows, row, size, point)
-        believed = row - 2 * classes
-        scatter = loops.move_centres(rows, size, classes, labels, believed)
-        best = loops.liken(self._distances, rows, size, classes, labels, believed)
+        believed = row - classes
+        loops.find_move(self._move, rows, size, classes, labels, believed)
+        scatter = loops.liken(self._distances, self._move, rows, size, classes, labels, believed) // max(
+            believed, 1
+        )
+        best = loops.lowest(self._distances, 3 * classes) // 3
         distances, at = self._distances, 3 * best
         from_centre, from_moved, from_example = distances[at], distances[at + 1], distances[at + 2]
         self.taught = from_example != LARGEST
-        # Two responses differ by twice the variance of one. What the common move leaves unexplained also shows how much
-        # more a class now varies than it did in training.
-        self.reached = from_centre <= self.reach or min(from_moved, from_example - scatter) <= 2 * self.reach
+        # Two responses differ by twice the variance of one. A moved centre rests on several, and so by less. What the
+        # common move leaves unexplained also shows how much more a class now varies than it did in training.
+        reach = self.reach
+        self.reached = (
+            from_centre <= reach or from_moved <= reach + reach // 2 or from_example <= 2 * reach + scatter
+        )
         return best
 
     def disputes(self, lessons: Lessons) -> bool:

@@ -23,6 +23,9 @@ _MANTISSA_ONE = const(1 << _MANTISSA_BITS)
 _WHITENED_SHIFT = const(4)
 _MOST_DEVIATION = const(4095)
 _SIGN = const(0x80)
+# How far gains move a response depends a little on its strength, so each mark may slide this far along the move.
+_SLIDE_SIXTEENTHS = const(3)
+_WHOLE_MOVE = const(16)
 
 
 def clamp(value: int, limit: int) -> int:
@@ -295,45 +298,52 @@ def put_row(rows: ptr8, row: int, size: int, point: ptr8):
         rows[at + d] = point[d] + _SIGN & 0xFF
 
 
-def move_centres(rows: ptr8, size: int, classes: int, labels: ptr8, examples: int) -> int:
+def find_move(move: ptr32, rows: ptr8, size: int, classes: int, labels: ptr8, examples: int):
     """A sensor's gain moves every class alike, as far as the examples have moved from theirs on average.
 
-    The rows, which have these `labels`, are the centres, the moved centres and the examples. Returns the examples' mean
-    squared distance from their moved centres.
+    The rows, which have these `labels`, are the centres and then the examples.
     """
-    first, count, scatter = 2 * classes, examples if examples else 1, 0
     for d in range(size):
         total = examples >> 1
-        for row in range(first, first + examples):
+        for row in range(classes, classes + examples):
             total += rows[row * size + d] - rows[labels[row] * size + d]
-        move = total // count
-        for label in range(classes):
-            moved = rows[label * size + d] + move
-            rows[(classes + label) * size + d] = 1 if moved < 1 else 0xFF if moved > 0xFF else moved
-        for row in range(first, first + examples):
-            gap = rows[row * size + d] - rows[(classes + labels[row]) * size + d]
-            scatter += gap * gap
-    return scatter // count
+        move[d] = total // examples if examples else 0
 
 
-def liken(distances: ptr32, rows: ptr8, size: int, classes: int, labels: ptr8, examples: int) -> int:
+def liken(
+    distances: ptr32, move: ptr32, rows: ptr8, size: int, classes: int, labels: ptr8, examples: int
+) -> int:
     """How far the point, in the row after those, is from each class's centre, its moved centre and its nearest example.
 
-    Returns the nearest class, which is the first on a tie.
+    Returns how far the examples are from their moved centres, in all.
     """
-    count = 2 * classes + examples
-    point_at, best = count * size, 0
+    count, scatter = classes + examples, 0
     for k in range(3 * classes):
         distances[k] = _LARGEST
     for row in range(count):
-        distance, at = 0, row * size
-        for d in range(size):
-            gap = rows[at + d] - rows[point_at + d]
-            distance += gap * gap
-        kind = 0 if row < classes else 1 if row < 2 * classes else 2
-        if distance < distances[3 * labels[row] + kind]:
-            distances[3 * labels[row] + kind] = distance
-    for k in range(3 * classes):
-        if distances[k] < distances[best]:
+        for moved in range(2):
+            from_row = row if moved and row >= classes else count
+            point_at, mark_at = from_row * size, (labels[row] if moved else row) * size
+            least = _LARGEST
+            for slide in range(3):
+                distance, sixteenths = 0, moved * _WHOLE_MOVE + (slide - 1) * _SLIDE_SIXTEENTHS
+                for d in range(size):
+                    gap = rows[point_at + d] - rows[mark_at + d] - (move[d] * sixteenths >> 4)
+                    distance += gap * gap
+                if distance < least:
+                    least = distance
+            k = 3 * labels[row] + (moved if row < classes else 2)
+            if from_row == row:
+                scatter += least
+            elif least < distances[k]:
+                distances[k] = least
+    return scatter
+
+
+def lowest(values: ptr32, count: int) -> int:
+    """Where it is: the first on a tie."""
+    best = 0
+    for k in range(count):
+        if values[k] < values[best]:
             best = k
-    return best // 3
+    return best

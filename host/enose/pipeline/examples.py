@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from enose.base.arrays import Ints
-from enose.pipeline.integer import saturate
+from enose.pipeline.integer import LARGEST, saturate
 from enose.pipeline.linear_map import mapped
 from enose.pipeline.settings import Space
 from enose.pipeline.unit import Example, Point
@@ -15,44 +15,62 @@ from enose.pipeline.unit import Example, Point
 EDGE = 127
 # A lesson is disputed if another class is this many times nearer than its own, in squared distance.
 _CLEARLY_NEARER = 6
+# How far gains move a response depends a little on its strength, so each mark may slide by these sixteenths of it.
+_SLIDES = np.array([-3, 0, 3])
+_SLIDE_BITS = 4
 
 
 class Likeness(NamedTuple):
-    """Of a point to one class: the squared distance to the nearest of its centre, its moved centre and its examples.
+    """Of a point to its nearest class.
 
-    `taught`: the class has an example. `reached`: the point is near enough to one of those to be named.
+    `taught`: the class has an example. `reached`: the point is near enough to one of its marks to be named.
     """
 
-    distance: int
+    label: int
     taught: bool
     reached: bool
+
+
+class Marks:
+    """Where each class is to be found in one window's space: its centre, its moved centre and its examples."""
+
+    def __init__(self, space: Space, examples: Sequence[Example], window: int) -> None:
+        self.examples, self._reach = list(examples), space.reach
+        believed = [each for each in examples if each.points[window] and not each.disputed]
+        centres, count = np.array(space.centres), max(len(believed), 1)
+        labels = np.array([each.label for each in believed], int)
+        points = np.array([each.points[window] for each in believed], int).reshape(-1, centres.shape[1])
+        # A sensor's gain moves every class alike, as far as the examples have moved from theirs on average.
+        move = ((points - centres[labels]).sum(axis=0) + count // 2) // count
+        moved, slides = centres + move, np.outer(_SLIDES, move)[:, None] >> _SLIDE_BITS
+        # What that leaves unexplained also shows how much more a class now varies than it did in training.
+        self._scatter = int(_apart(points, moved[labels] + slides).sum()) // count
+        self._slid = np.vstack([centres, moved, points]) + slides
+        self._is_of_class = labels == np.arange(len(centres))[:, None]
+
+    def nearest(self, point: Point) -> Likeness:
+        """The first class, on a tie."""
+        distances = self.distances(point)
+        label = int(distances.min(axis=1).argmin())
+        from_centre, from_moved, from_example = distances[label].tolist()
+        reach = self._reach
+        # Two responses differ by twice the variance of one. A moved centre rests on several, and so by less.
+        reached = from_centre <= reach or from_moved <= reach + reach // 2
+        reached |= from_example <= 2 * reach + self._scatter
+        return Likeness(label, from_example != LARGEST, reached)
+
+    def distances(self, point: Point) -> Ints:
+        """A row for each class: from its centre, its moved centre and its nearest example."""
+        apart, classes = _apart(np.array(point), self._slid), len(self._is_of_class)
+        from_examples = np.where(self._is_of_class, apart[2 * classes :], LARGEST).min(
+            axis=1, initial=LARGEST
+        )
+        return np.array([apart[:classes], apart[classes : 2 * classes], from_examples]).T
 
 
 def places(space: Space, columns: Ints) -> Ints:
     """For each row of columns, its point and then its strength."""
     return saturate(mapped(space.map, columns), EDGE)
-
-
-def likenesses(space: Space, examples: Sequence[Example], window: int, point: Point) -> list[Likeness]:
-    """To each class."""
-    believed = [(each.label, own) for each in examples if (own := each.points[window]) and not each.disputed]
-    moved = _moved_centres(space, believed)
-    # What the common move leaves unexplained also shows how much more a class now varies than it did in training.
-    scatter = sum(_apart(own, moved[label]) for label, own in believed) // max(len(believed), 1)
-    found = []
-    for label, centre in enumerate(space.centres):
-        from_centre, from_moved = _apart(point, centre), _apart(point, moved[label])
-        from_examples = [_apart(point, own) for of_class, own in believed if of_class == label]
-        # Two responses differ by twice the variance of one.
-        reached = from_centre <= space.reach or from_moved <= 2 * space.reach
-        reached |= any(each <= 2 * space.reach + scatter for each in from_examples)
-        found.append(Likeness(min(from_centre, from_moved, *from_examples), bool(from_examples), reached))
-    return found
-
-
-def nearest(every: Sequence[Likeness]) -> tuple[int, Likeness]:
-    """The class, which is the first on a tie."""
-    return min(enumerate(every), key=lambda each: each[1].distance)
 
 
 def is_disputed(space: Space, others: Sequence[Example], window: int, example: Example) -> bool:
@@ -61,9 +79,11 @@ def is_disputed(space: Space, others: Sequence[Example], window: int, example: E
     assert point is not None
     if any(each.disputed for each in of_class):
         return False
-    every = likenesses(space, others if of_class else (), window, point)
-    (_, near), own = nearest(every), every[example.label]
-    return near.distance <= 2 * space.reach and near.distance * _CLEARLY_NEARER < own.distance
+    marks = Marks(space, others if of_class else (), window)
+    from_classes = marks.distances(point).min(axis=1).tolist()
+    least: int = min(from_classes)
+    own: int = from_classes[example.label]
+    return least <= 2 * space.reach and least * _CLEARLY_NEARER < own
 
 
 def make_room(examples: list[Example], capacity: int, label: int) -> None:
@@ -73,15 +93,7 @@ def make_room(examples: list[Example], capacity: int, label: int) -> None:
         del examples[int(np.argmax([counts[each.label] for each in examples]))]
 
 
-def _moved_centres(space: Space, believed: Sequence[tuple[int, Point]]) -> Sequence[Point]:
-    """A sensor's gain moves every class alike, as far as the examples have moved from theirs on average."""
-    if not believed:
-        return space.centres
-    centres, count = np.array(space.centres), len(believed)
-    total = np.sum([own - centres[label] for label, own in believed], axis=0)
-    moved: list[Point] = saturate(centres + (total + count // 2) // count, EDGE).tolist()
-    return moved
-
-
-def _apart(point: Point, other: Point) -> int:
-    return sum((a - b) ** 2 for a, b in zip(point, other, strict=True))
+def _apart(points: Ints, slid: Ints) -> Ints:
+    """The least squared distance to each of the marks `slid[slide, mark]`."""
+    least: Ints = ((points - slid) ** 2).sum(axis=2).min(axis=0)
+    return least

@@ -61,6 +61,7 @@ class Findings:
 
     def __init__(self, heads: Heads, columns: Ints, unconfirmed: Flags | bool = False) -> None:
         self.heads, self._columns = heads, columns
+        self._marks: examples.Marks | None = None
         if len(columns):
             self._names = Names(heads.naming, columns, unconfirmed)
             self._exponents = heads.measuring.exponents(columns).tolist() if heads.measuring else []
@@ -105,14 +106,16 @@ class Findings:
 
     def _as_taught(self, outcome: Outcome, sight: Sight, unit: Unit) -> Outcome:
         """The trained answer stands if it is the nearest class's, or if that class has not been taught."""
-        naming, space = self.heads.naming, self.heads.space
-        assert space is not None
-        label, near = examples.nearest(
-            examples.likenesses(space, unit.examples, self.heads.window, sight.point)
-        )
-        if not near.taught or (outcome.known and outcome.best == label):
+        naming, near = self.heads.naming, self._marks_of(unit).nearest(sight.point)
+        if not near.taught or (outcome.known and outcome.best == near.label):
             return outcome
-        outcome = replace(outcome, best=label, known=True)
+        outcome = replace(outcome, best=near.label, known=True)
         if abs(sight.strength) < examples.EDGE and near.reached:
             return naming.placed(outcome, naming.taught_category)
         return naming.refused(outcome)
+
+    def _marks_of(self, unit: Unit) -> examples.Marks:
+        if self._marks is None or self._marks.examples != unit.examples:
+            assert self.heads.space is not None
+            self._marks = examples.Marks(self.heads.space, unit.examples, self.heads.window)
+        return self._marks

@@ -14,7 +14,7 @@ struct {
     int16_t values[3]; /* a value, another, and a limit */
     uint8_t shift, weights_at;
 } given;
-int32_t got[17 + 2 * SUMS];
+int32_t got[16 + 2 * SUMS];
 
 static void work(void)
 {
@@ -34,7 +34,6 @@ static void work(void)
     *next++ = enose_saturate(wide[0]);
     *next++ = (int32_t)(enose_highest(wide, SUMS, enose_highest(wide, SUMS, NULL)) - wide);
     *next++ = enose_sum_products(given.values, weights + given.weights_at, 3);
-    *next++ = enose_apart((const int8_t *)wide, (const int8_t *)&wide[2], 2 * sizeof *wide);
     memcpy(next, wide, 3 * sizeof *wide);
     enose_add(next++, wide[3]);
     enose_approach(next++, wide[3], given.shift);

@@ -1,16 +1,20 @@
 """What lessons do to a unit, in the reference pipeline. test_parity.py holds the devices to it."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
 
+from enose.bench.air import Inlet
+from enose.board import load_board
 from enose.pipeline.outcome import Feed, Lesson
 from enose.pipeline.unit import Unit
 from enose.prediction.feeds import as_fed
 from enose.prediction.lessons import taught_unit, with_lessons
+from enose.recordings import Recording
 from enose.simulator import GASES, Scene, play, pulse, simulate
-from enose.training import fit_recordings, fit_table
+from enose.training import TrainOptions, fit_recordings, fit_table
 from tests.host.made_up import PUFF_ROWS, aged, odours, power_laws, puffs_in_turn
 
 GAINS = np.array([0.5, 1.6, 0.7, 1.0, 1.8, 0.6, 1.3, 0.8])
@@ -83,6 +87,33 @@ def test_a_taught_unit_with_aged_sensors_names_its_gases_and_refuses_most_of_a_s
     said, truths = said_after(five_gases, GASES[:5])
     assert np.mean((said == truths)[truths != "hydrogen"]) >= 0.9
     assert np.mean(said[truths == "hydrogen"] == "unknown") > 0.5
+
+
+def breathed(inlet, board, doses):
+    """A recording of each gas and level, one after the other on the same sensors."""
+    recordings = []
+    for gas, ppm in doses:
+        rows = []
+        for supply, count in ((None, 700), (gas, 200)):
+            inlet.supply(supply, ppm)
+            rows += [inlet.sample() for _ in range(count)]
+        name, values = f"{gas}_{ppm}.csv", np.array(rows[600:], float)
+        recordings.append(
+            Recording(Path(name), name, board.names, True, values, rate_hz=10, label=gas, units="counts")
+        )
+    return recordings
+
+
+def test_one_lesson_serves_for_other_levels_of_its_gas_after_much_ageing():
+    """One unit's own recordings hardly vary, so its classes are small beside what strength does to aged sensors."""
+    board, gases = load_board("pico-ads1115"), ("CO", "hydrogen", "methane")
+    doses, inlet = [(gas, ppm) for ppm in (50, 200, 70, 170, 100, 140) for gas in gases], Inlet(board)
+    model = fit_recordings(breathed(inlet, board, doses), TrainOptions(board=board))
+    inlet.age(1.5)
+    unit = taught(model, breathed(inlet, board, [(gas, 100) for gas in gases]))
+    runs = model.runs([model.feed(each) for each in breathed(inlet, board, doses)], unit)
+    said = np.array([model.describe("", run.answers[0].outcome).label for run in runs])
+    assert np.mean(said == [gas for gas, _ in doses]) >= 0.9
 
 
 def test_a_gas_that_has_not_been_taught_yet_is_not_named_as_one_that_has(five_gases):
