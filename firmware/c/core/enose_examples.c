@@ -85,6 +85,12 @@ static uint8_t find_move(const enose_sections_t *sections, const enose_example_t
     return believed;
 }
 
+/* Rounded down, in 16 bits and with no call, which keeps an Uno's stack short. */
+static ENOSE_IN_PLACE int sixteenth_of(int value)
+{
+    return -1 >> 1 == -1 || value >= 0 ? value >> 4 : ~(~value >> 4);
+}
+
 /* The least squared distance from `mark`, as it slides about so many sixteenths of the move. */
 static ENOSE_ONE_COPY int32_t apart(const int8_t *point, const int8_t *mark, const int16_t *move, int sixteenths)
 {
@@ -94,11 +100,11 @@ static ENOSE_ONE_COPY int32_t apart(const int8_t *point, const int8_t *mark, con
         int32_t distance = 0;
 
         for (size_t d = 0; d < ENOSE_DIMENSIONS; d++) {
-            const int gap = point[d] - mark[d] - (int)enose_shift_down(move[d] * slid, 4);
+            const int gap = point[d] - mark[d] - sixteenth_of(move[d] * slid);
 
             distance += (int32_t)gap * gap;
         }
-        least = least_of(least, distance);
+        least = distance < least ? distance : least;
     }
     return least;
 }

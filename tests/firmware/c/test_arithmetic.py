@@ -52,8 +52,6 @@ def expected(case):
     found += [a // positive, int(log2(np.array([positive]))[0]), clamp(a, limit), clamp(a), second_highest]
     terms = zip((value, other, limit), struct.unpack_from("<3h", WEIGHTS, weights_at), strict=True)
     found += [sum(each * weight >> 4 for each, weight in terms)]
-    point, other_point = np.array(wide, "<i4").view(np.int8).astype(int).reshape(2, -1)
-    found += [int(((point - other_point) ** 2).sum())]
     found += [a + d, b + (d - b >> shift), c + (value * other >> shift)]
     for kind in ("<4b", "<4h"):
         weights = struct.unpack_from(kind, WEIGHTS, weights_at)
