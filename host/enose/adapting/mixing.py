@@ -1,14 +1,23 @@
 """What an adapted model is fitted to: its training sample, and copies of that moved to the new examples."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
 from enose.adapting import tuning
+from enose.adapting.doubting import Doubts, off_class_mean
 from enose.base.arrays import Flags, Floats, Ints
 from enose.model.memory import WindowMemory
 from enose.pipeline.integer import saturate
 from enose.pipeline.settings import Row, Unknown
+
+
+class Mixed(NamedTuple):
+    """`columns[variant, row, column]`. Variant 0 is moved as the examples were, and variant 1 only loosely so."""
+
+    columns: Ints
+    labels: Ints
 
 
 class Mixer:
@@ -20,38 +29,45 @@ class Mixer:
     def __init__(self, memory: WindowMemory, unknown: Unknown) -> None:
         self._columns, self._labels = np.array(memory.trained.columns), np.array(memory.trained.labels)
         self._exponents, self._by_shape = np.array(memory.trained.exponents), unknown.by_shape
-        self._rounds = memory.rounds
+        self._rounds, self._in_logarithms = memory.rounds, bool(memory.knee)
         self._shifts = [
             np.array([self._shift(*each) for each in zip(r.columns, r.labels, r.exponents, strict=True)])
             for r in memory.rounds
         ]
         self.unevenness = self._unevenness(unknown.probes)
+        self._doubts = Doubts(self._columns, self._labels, self._shifts)
 
-    def mixed(self, without: Flags | None = None) -> tuple[Ints, Ints]:
+    def mixed(self, without: Flags | None = None) -> Mixed:
         """The latest round weighs as much as all the earlier ones. `without` leaves some of its examples out."""
-        rng, columns, labels = np.random.default_rng(0), [self._columns.astype(float)], [self._labels]
+        rng = np.random.default_rng(0)
+        rows, moves, labels = [self._columns], [np.zeros(self._columns.shape)], [self._labels]
         for age, (sample, shifts) in enumerate(reversed(list(zip(self._rounds, self._shifts, strict=True)))):
             weight = tuning.NEW_OVER_OLD / (len(self._rounds) - 1 if age else 1)
             kept = ~without if without is not None and not age else np.ones(len(shifts), bool)
-            shifted, steadied = np.array(sample.labels)[kept], self._steadied(shifts[kept])
+            shifted = np.array(sample.labels)[kept]
+            steadied = self._steadied(shifts[kept], shifted)
             for label in np.unique(shifted):
                 own, trained = steadied[shifted == label], self._columns[self._labels == label]
                 count = max(round(weight * len(self._labels) / (self._labels.max() + 1)), len(own))
-                rows = trained[np.resize(rng.permutation(len(trained)), count)]
-                columns.append(rows + own[np.arange(count) % len(own)] * self._scale(rows, trained))
+                rows.append(trained[np.resize(rng.permutation(len(trained)), count)])
+                moves.append(own[np.arange(count) % len(own)] * self._scale(rows[-1], trained))
                 labels.append(np.full(count, label))
-        return saturate(np.rint(np.vstack(columns)).astype(np.int64)), np.concatenate(labels)
+        every_move, every_label = np.vstack(moves), np.concatenate(labels)
+        variants = np.vstack(rows) + np.stack(
+            [every_move, self._doubts.loosened(every_move, every_label, rng)]
+        )
+        return Mixed(saturate(np.rint(variants).astype(np.int64)), every_label)
 
-    def _steadied(self, shifts: Floats) -> Floats:
+    def _steadied(self, shifts: Floats, labels: Ints) -> Floats:
         """Where the classes have moved alike, how one example differs from the rest is partly its own noise."""
+        if self._in_logarithms:
+            shifts = self._doubts.without_glitches(shifts, labels)
         common = shifts.mean(axis=0)
         steadied: Floats = shifts - tuning.MOST_POOLED / self.unevenness * (shifts - common)
         return steadied
 
     def _unevenness(self, probes: Row) -> float:
-        columns = self._columns[:, probes]
-        means = {label: columns[self._labels == label].mean(axis=0) for label in np.unique(self._labels)}
-        offsets = columns - [means[label] for label in self._labels]
+        offsets = off_class_mean(self._columns[:, probes], self._labels)
         within = offsets.T @ offsets / len(offsets) + np.eye(len(probes))
         between = [np.atleast_2d(np.cov(each[:, probes].T)) for each in self._shifts if len(each) > 1]
         return max([1.0, *(float(np.trace(np.linalg.solve(within, each))) / len(probes) for each in between)])

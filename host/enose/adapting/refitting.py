@@ -44,7 +44,8 @@ def refit(
     method = Method(1, shrinkage)
     view = View(
         window=window,
-        columns=columns[None],
+        columns=columns,
+        unchanged=columns[:1],
         stage_rows=tuple(stage.rows for stage in old.stages),
         stage_columns=tuple(stage.columns for stage in old.stages),
         probes=tuple(stage.unknown.probes for stage in old.stages),
@@ -73,7 +74,7 @@ def _left_out(mixer: Mixer, latest: Sample, classes: int, method: Method) -> Fla
     for _, test in in_blocks(labels):
         if (test := test & tried).any():
             mixed, mixed_labels = mixer.mixed(without=test)
-            scores = Fitter(mixed[None], mixed_labels, classes).fit(method)
+            scores = Fitter(mixed, mixed_labels, classes).fit(method)
             right[test] = scores.margins(columns[test]).argmax(axis=1) == labels[test]
     counted: Flags = right[tried]
     return counted

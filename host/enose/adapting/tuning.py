@@ -6,6 +6,10 @@ NEW_OVER_OLD = 4
 ALIKE_SHARE = 0.5
 # A few examples can look evenly moved by luck, so each keeps at least half of what is its own.
 MOST_POOLED = 0.5
+# A loose copy's move is off by a multiple of itself: this many times the drift's uneven share, but at most twice.
+LOOSENESS, MOST_LOOSENESS = 6, 2
+# Three deviations, if the offsets are normal. It takes so many examples for a median to outvote one of them.
+GLITCH_MEDIANS, ENOUGH_TO_AGREE = 4.5, 3
 ADAPTING_SHRINKAGE = 0.005
 # Columns worked back from a unit's points have their faint differences made up, so those must count for little.
 WORKED_BACK_SHRINKAGE = 0.1

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from benchmarks.teaching import TWIN, answers, draw, shares, taught
+from benchmarks.teaching import BATCHES, TWIN, answers, draw, shares, taught
 from enose import EnoseError, load_model
 from enose.adapting import adapt_to_data, adapt_to_unit
 from enose.pipeline.unit import Unit
@@ -147,6 +147,19 @@ def test_real_drift():
         assert misnamed < 0.1 < stale
         assert named(model, rest, taught(model, examples)) > 0.8
         assert named(adapt_to_data(model, examples), rest) > 0.85
+
+
+@pytest.mark.slow
+def test_real_drift_with_one_example_of_each_gas_at_every_batch():
+    first, *later = (read_table(shared(f"data/drift/batch{number}.dat")) for number in BATCHES)
+    trained, rng, right = fit_table(first), np.random.default_rng(0), []
+    for _ in range(5):
+        model = trained
+        for batch in later:
+            examples, rest = draw(batch, 1, rng)
+            model = adapt_to_data(model, examples)
+            right.append(named(model, rest))
+    assert np.mean(right) > 0.94
 
 
 @pytest.mark.slow
