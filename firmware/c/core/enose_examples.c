@@ -8,9 +8,16 @@
 #define EDGE 127
 /* A lesson is disputed if another class is this many times nearer than its own, in squared distance. */
 #define CLEARLY_NEARER 6
-/* How far gains move a response depends a little on its strength, so each mark may slide this far along the move. */
-#define SLIDE_SIXTEENTHS 3
-#define WHOLE_MOVE 16
+/* How far gains move a response depends a little on its strength, so a mark may slide by 3/16 of the move either way.
+ * That brings it nearer by 2 * 3/16 of how far the point lies along the move, less (3/16)^2 of the move squared. */
+#define SLIDE_ALONG 96
+#define SLIDE_SQUARED 9
+#define SLIDE_BITS 8
+
+typedef struct {
+    int16_t by[ENOSE_DIMENSIONS]; /* within the edge, so that every product has 16 bits */
+    int32_t squared;
+} move_t;
 
 uint8_t enose_examples_dimensions(const enose_sections_t *sections)
 {
@@ -40,7 +47,8 @@ static ENOSE_ONE_COPY int32_t least_of(int32_t value, int32_t other)
 }
 
 /* NULL if the example takes no part in this window's answers. */
-static ENOSE_ONE_COPY ENOSE_THUMB_APART const int8_t *believed_point(const enose_sections_t *sections, const enose_example_t *example)
+static ENOSE_ONE_COPY ENOSE_THUMB_APART const int8_t *believed_point(const enose_sections_t *sections,
+                                                                     const enose_example_t *example)
 {
     const uint8_t window = enose_image_window(sections);
     const uint8_t seen = (uint8_t)(ENOSE_EXAMPLE_SEEN + window * ENOSE_EXAMPLE_SEEN);
@@ -60,13 +68,13 @@ static ENOSE_ONE_COPY void find_centre(const enose_sections_t *sections, uint8_t
 }
 
 /* A sensor's gain moves every class alike, as far as the examples have moved from theirs on average.
- * Returns how many examples that rests on. */
-static uint8_t find_move(const enose_sections_t *sections, const enose_example_t *example, const enose_example_t *end,
-                         int16_t *move)
+ * Returns how many examples that rests on, or 1 for none. */
+static int find_move(const enose_sections_t *sections, const enose_example_t *example, const enose_example_t *end,
+                     move_t *move)
 {
-    uint8_t believed = 0;
+    int believed = 0;
 
-    enose_clear(move, ENOSE_DIMENSIONS * sizeof *move);
+    enose_clear(move, sizeof *move);
     for (; example != end; example++) {
         const int8_t *point = believed_point(sections, example);
         int8_t centre[ENOSE_DIMENSIONS];
@@ -74,44 +82,45 @@ static uint8_t find_move(const enose_sections_t *sections, const enose_example_t
         if (point) {
             find_centre(sections, example->label, centre);
             for (uint8_t d = 0; d < ENOSE_DIMENSIONS; d++) {
-                move[d] = (int16_t)(move[d] + point[d] - centre[d]);
+                move->by[d] = (int16_t)(move->by[d] + point[d] - centre[d]);
             }
             believed++;
         }
     }
-    for (uint8_t d = 0; believed && d < ENOSE_DIMENSIONS; d++) {
-        move[d] = (int16_t)enose_divide(move[d] + believed / 2, believed);
+    if (!believed) {
+        believed = 1;
+    }
+    for (uint8_t d = 0; d < ENOSE_DIMENSIONS; d++) {
+        const int16_t by = enose_clamp(enose_divide(move->by[d] + (believed >> 1), believed), EDGE);
+
+        move->by[d] = by;
+        move->squared += by * by;
     }
     return believed;
 }
 
-/* Rounded down, in 16 bits and with no call, which keeps an Uno's stack short. */
-static ENOSE_IN_PLACE int sixteenth_of(int value)
+/* The squared distance from a mark, or from where it has `moved` to, once it has slid. */
+static ENOSE_ONE_COPY int32_t apart(const int8_t *point, const int8_t *mark, const move_t *move, bool moved)
 {
-    return -1 >> 1 == -1 || value >= 0 ? value >> 4 : ~(~value >> 4);
-}
+    int32_t distance = 0, along = 0;
 
-/* The least squared distance from `mark`, as it slides about so many sixteenths of the move. */
-static ENOSE_ONE_COPY int32_t apart(const int8_t *point, const int8_t *mark, const int16_t *move, int sixteenths)
-{
-    int32_t least = ENOSE_LARGEST;
+    for (uint8_t d = 0; d < ENOSE_DIMENSIONS; d++) {
+        const int gap = point[d] - mark[d];
 
-    for (int slid = sixteenths - SLIDE_SIXTEENTHS; slid <= sixteenths + SLIDE_SIXTEENTHS; slid += SLIDE_SIXTEENTHS) {
-        int32_t distance = 0;
-
-        for (size_t d = 0; d < ENOSE_DIMENSIONS; d++) {
-            const int gap = point[d] - mark[d] - sixteenth_of(move[d] * slid);
-
-            distance += (int32_t)gap * gap;
-        }
-        least = distance < least ? distance : least;
+        distance += (int32_t)((unsigned)gap * (unsigned)gap);
+        along += gap * move->by[d];
     }
-    return least;
+    if (moved) {
+        distance += move->squared - 2 * along;
+        along -= move->squared;
+    }
+    const int32_t nearer = SLIDE_ALONG * (along < 0 ? -along : along) - SLIDE_SQUARED * move->squared;
+    return nearer > 0 ? distance - (nearer >> SLIDE_BITS) : distance;
 }
 
 /* What the common move leaves unexplained also shows how much more a class now varies than it did in training. */
 static int32_t total_scatter(const enose_sections_t *sections, const enose_example_t *example,
-                             const enose_example_t *end, const int16_t *move, int8_t *centre)
+                             const enose_example_t *end, const move_t *move, int8_t *centre)
 {
     int32_t scatter = 0;
 
@@ -120,7 +129,7 @@ static int32_t total_scatter(const enose_sections_t *sections, const enose_examp
 
         if (point) {
             find_centre(sections, example->label, centre);
-            scatter += apart(point, centre, move, WHOLE_MOVE);
+            scatter += apart(point, centre, move, true);
         }
     }
     return scatter;
@@ -132,9 +141,9 @@ ENOSE_APART void enose_examples_nearest(const enose_sections_t *sections, const 
     const uint8_t classes = enose_stages_classes_of(ENOSE_SECTION(sections, stages));
     const enose_example_t *const end = examples + count;
     int8_t centre[ENOSE_DIMENSIONS];
-    int16_t move[ENOSE_DIMENSIONS];
-    const uint8_t believed = find_move(sections, examples, end, move);
-    const int32_t scatter = enose_divide(total_scatter(sections, examples, end, move, centre), believed ? believed : 1);
+    move_t move;
+    const int believed = find_move(sections, examples, end, &move);
+    const int32_t scatter = enose_divide(total_scatter(sections, examples, end, &move, centre), believed);
 
     nearest->distance = ENOSE_LARGEST;
     for (uint8_t each = 0; each < classes; each++) {
@@ -144,19 +153,19 @@ ENOSE_APART void enose_examples_nearest(const enose_sections_t *sections, const 
             const int8_t *point = believed_point(sections, example);
 
             if (point && example->label == each) {
-                from_example = least_of(from_example, apart(nearest->point, point, move, 0));
+                from_example = least_of(from_example, apart(nearest->point, point, &move, false));
             }
         }
         find_centre(sections, each, centre);
-        const int32_t from_centre = apart(nearest->point, centre, move, 0);
-        const int32_t from_moved = apart(nearest->point, centre, move, WHOLE_MOVE);
+        const int32_t from_centre = apart(nearest->point, centre, &move, false);
+        const int32_t from_moved = apart(nearest->point, centre, &move, true);
         const int32_t distance = least_of(least_of(from_centre, from_moved), from_example);
         if (distance < nearest->distance) {
             const int32_t reach = reach_of(sections);
 
             nearest->distance = distance;
             nearest->label = each;
-            nearest->taught = from_example != ENOSE_LARGEST;
+            nearest->taught = from_example < ENOSE_LARGEST;
             /* Two responses differ by twice the variance of one. A moved centre rests on several, and so by less. */
             nearest->reached =
                 from_centre <= reach || from_moved <= reach + (reach >> 1) || from_example <= 2 * reach + scatter;

@@ -41,7 +41,7 @@ static int32_t observe(enose_exposure_t *exposure, const enose_frame_t *frame)
     return distance;
 }
 
-ENOSE_THUMB_APART void enose_exposure_open(enose_exposure_t *exposure, enose_heads_t *heads)
+void enose_exposure_open(enose_exposure_t *exposure, enose_heads_t *heads)
 {
     const enose_exposure_settings_t *settings = enose_exposure_settings();
     const bool from_clean_air = exposure->state == ENOSE_STATE_READY;

@@ -125,7 +125,7 @@ void enose_readings_name(const enose_readings_t *readings, const enose_motion_t 
 }
 
 static ENOSE_THUMB_APART void decide(enose_readings_t *readings, const enose_sliding_settings_t *settings, bool asked,
-                   enose_reading_t *reading)
+                                     enose_reading_t *reading)
 {
     enose_answer_t *naming = &reading->naming;
     /* Settings are tested first, so that the compiler leaves out what this model has no use for. */

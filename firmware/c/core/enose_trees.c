@@ -13,7 +13,7 @@ static ENOSE_IN_PLACE const uint8_t *next_output(const uint8_t *output)
     return output + ENOSE_SIZEOF_OUTPUT + (size_t)enose_output_rules_of(output) * ENOSE_RULE_BYTES;
 }
 
-ENOSE_ONE_COPY const uint8_t *enose_trees_find(const uint8_t *table, size_t number)
+ENOSE_ONE_COPY ENOSE_THUMB_APART const uint8_t *enose_trees_find(const uint8_t *table, size_t number)
 {
     const uint8_t *output = table + ENOSE_SIZEOF_FOREST;
 

@@ -23,9 +23,12 @@ _MANTISSA_ONE = const(1 << _MANTISSA_BITS)
 _WHITENED_SHIFT = const(4)
 _MOST_DEVIATION = const(4095)
 _SIGN = const(0x80)
-# How far gains move a response depends a little on its strength, so each mark may slide this far along the move.
-_SLIDE_SIXTEENTHS = const(3)
-_WHOLE_MOVE = const(16)
+_EDGE = const(127)
+# How far gains move a response depends a little on its strength, so a mark may slide by 3/16 of the move either way.
+# That brings it nearer by 2 * 3/16 of how far the point lies along the move, less (3/16)^2 of the move squared.
+_SLIDE_ALONG = const(96)
+_SLIDE_SQUARED = const(9)
+_SLIDE_BITS = const(8)
 
 
 def clamp(value: int, limit: int) -> int:
@@ -307,7 +310,7 @@ def find_move(move: ptr32, rows: ptr8, size: int, classes: int, labels: ptr8, ex
         total = examples >> 1
         for row in range(classes, classes + examples):
             total += rows[row * size + d] - rows[labels[row] * size + d]
-        move[d] = total // examples if examples else 0
+        move[d] = int(clamp(total // examples, _EDGE)) if examples else 0
 
 
 def liken(
@@ -317,26 +320,28 @@ def liken(
 
     Returns how far the examples are from their moved centres, in all.
     """
-    count, scatter = classes + examples, 0
+    count, scatter, squared = classes + examples, 0, 0
+    for d in range(size):
+        squared += move[d] * move[d]
     for k in range(3 * classes):
         distances[k] = _LARGEST
     for row in range(count):
         for moved in range(2):
             from_row = row if moved and row >= classes else count
             point_at, mark_at = from_row * size, (labels[row] if moved else row) * size
-            least = _LARGEST
-            for slide in range(3):
-                distance, sixteenths = 0, moved * _WHOLE_MOVE + (slide - 1) * _SLIDE_SIXTEENTHS
-                for d in range(size):
-                    gap = rows[point_at + d] - rows[mark_at + d] - (move[d] * sixteenths >> 4)
-                    distance += gap * gap
-                if distance < least:
-                    least = distance
+            distance = along = 0
+            for d in range(size):
+                gap = rows[point_at + d] - rows[mark_at + d] - moved * move[d]
+                distance += gap * gap
+                along += gap * move[d]
+            nearer = _SLIDE_ALONG * (along if along > 0 else 0 - along) - _SLIDE_SQUARED * squared
+            if nearer > 0:
+                distance -= nearer >> _SLIDE_BITS
             k = 3 * labels[row] + (moved if row < classes else 2)
             if from_row == row:
-                scatter += least
-            elif least < distances[k]:
-                distances[k] = least
+                scatter += distance
+            elif distance < distances[k]:
+                distances[k] = distance
     return scatter
 
 

@@ -15,9 +15,9 @@ from enose.pipeline.unit import Example, Point
 EDGE = 127
 # A lesson is disputed if another class is this many times nearer than its own, in squared distance.
 _CLEARLY_NEARER = 6
-# How far gains move a response depends a little on its strength, so each mark may slide by these sixteenths of it.
-_SLIDES = np.array([-3, 0, 3])
-_SLIDE_BITS = 4
+# How far gains move a response depends a little on its strength, so a mark may slide by 3/16 of the move either way.
+# That brings it nearer by 2 * 3/16 of how far the point lies along the move, less (3/16)^2 of the move squared.
+_SLIDE_ALONG, _SLIDE_SQUARED, _SLIDE_BITS = 96, 9, 8
 
 
 class Likeness(NamedTuple):
@@ -41,11 +41,11 @@ class Marks:
         labels = np.array([each.label for each in believed], int)
         points = np.array([each.points[window] for each in believed], int).reshape(-1, centres.shape[1])
         # A sensor's gain moves every class alike, as far as the examples have moved from theirs on average.
-        move = ((points - centres[labels]).sum(axis=0) + count // 2) // count
-        moved, slides = centres + move, np.outer(_SLIDES, move)[:, None] >> _SLIDE_BITS
+        self._move = saturate(((points - centres[labels]).sum(axis=0) + count // 2) // count, EDGE)
+        moved = centres + self._move
         # What that leaves unexplained also shows how much more a class now varies than it did in training.
-        self._scatter = int(_apart(points, moved[labels] + slides).sum()) // count
-        self._slid = np.vstack([centres, moved, points]) + slides
+        self._scatter = int(self._apart(points - moved[labels]).sum()) // count
+        self._marks = np.vstack([centres, moved, points])
         self._is_of_class = labels == np.arange(len(centres))[:, None]
 
     def nearest(self, point: Point) -> Likeness:
@@ -61,11 +61,17 @@ class Marks:
 
     def distances(self, point: Point) -> Ints:
         """A row for each class: from its centre, its moved centre and its nearest example."""
-        apart, classes = _apart(np.array(point), self._slid), len(self._is_of_class)
+        apart, classes = self._apart(point - self._marks), len(self._is_of_class)
         from_examples = np.where(self._is_of_class, apart[2 * classes :], LARGEST).min(
             axis=1, initial=LARGEST
         )
         return np.array([apart[:classes], apart[classes : 2 * classes], from_examples]).T
+
+    def _apart(self, gaps: Ints) -> Ints:
+        """The squared length of each gap, once its mark has slid."""
+        nearer = _SLIDE_ALONG * np.abs(gaps @ self._move) - _SLIDE_SQUARED * (self._move @ self._move)
+        distances: Ints = (gaps**2).sum(axis=1) - (np.maximum(nearer, 0) >> _SLIDE_BITS)
+        return distances
 
 
 def places(space: Space, columns: Ints) -> Ints:
@@ -91,9 +97,3 @@ def make_room(examples: list[Example], capacity: int, label: int) -> None:
     if len(examples) == capacity:
         counts = Counter([label, *(each.label for each in examples)])
         del examples[int(np.argmax([counts[each.label] for each in examples]))]
-
-
-def _apart(points: Ints, slid: Ints) -> Ints:
-    """The least squared distance to each of the marks `slid[slide, mark]`."""
-    least: Ints = ((points - slid) ** 2).sum(axis=2).min(axis=0)
-    return least
