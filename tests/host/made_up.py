@@ -107,6 +107,21 @@ def aged(recording, board, gains=(0.45, 1.3, 0.6, 1.0, 1.5, 0.7, 0.5, 1.2)):
     return replace(recording, values=np.rint(codes_of(changed, board)))
 
 
+def breathed(inlet, board, doses):
+    """A recording of each gas and level, one after the other on the same sensors."""
+    recordings = []
+    for gas, ppm in doses:
+        rows = []
+        for supply, count in ((None, 700), (gas, 200)):
+            inlet.supply(supply, ppm)
+            rows += [inlet.sample() for _ in range(count)]
+        name, values = f"{gas}_{ppm}.csv", np.array(rows[600:], float)
+        recordings.append(
+            Recording(Path(name), name, board.names, True, values, rate_hz=10, label=gas, units="counts")
+        )
+    return recordings
+
+
 def mixed_air(seed, spells=36):
     """CO, hydrogen and both by turns, with air between, each for 40 s. Each gas has a column of levels."""
     rng, courses, labels = np.random.default_rng(seed), {"CO": [], "hydrogen": []}, ["air"] * 600

@@ -33,7 +33,10 @@ def calibrate(
             least = min(int(gap.min()), round(tuning.CLOSE_CALL_ODDS * 2.0**shift))
             if most_wrong < 1:
                 sure = _least_sure_gap(gap[offered], (best != labels)[offered], most_wrong, shift)
-                least = max(sure, round(tuning.LEAST_READING_ODDS * 2.0**shift))
+                # Few examples give modest odds, even to classes that none of them confuses.
+                floor = round(tuning.LEAST_READING_ODDS * 2.0**shift)
+                clear_of_errors = int(gap[best != labels].max(initial=0)) + floor
+                least = max(min(sure, clear_of_errors), floor)
             edges.append([least, *_split(gap[offered & (gap >= least)])])
         else:
             cost = right_at_end.astype(int) - (best == labels)

@@ -173,7 +173,8 @@ ELSEWHERE_COST = 0.03
 ELSEWHERE_VARIANTS = 3
 # A level says less than a whole exposure does, so it names a gas only where held-out readings were this seldom wrong.
 MOST_WRONG_READINGS = 0.02
-# Nor under these log odds, since a unit's clean air is sometimes further off than held-out readings' was.
+# Nor under these log odds, since a unit's clean air is sometimes further off than held-out readings' was. So much
+# more than the surest wrong one had is always enough.
 LEAST_READING_ODDS = 2.0
 
 # --- Temperature and humidity -----------------------------------------------------------------------------------------

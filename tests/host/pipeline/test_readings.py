@@ -6,12 +6,14 @@ import numpy as np
 import pytest
 
 from benchmarks.field import DISTURBANCES
+from enose.bench.air import Inlet
 from enose.board import load_board
 from enose.board.circuit import codes_of, ohms_of
 from enose.pipeline.outcome import UNKNOWN, ReadingOutcome
 from enose.prediction import run_on
 from enose.simulator import GASES, Scene, play, pulse, simulate
 from enose.training import TrainOptions, fit_recordings
+from tests.host.made_up import breathed
 
 BOARD, PPM, STRONGEST_PPM, DAY_S = "pico-ads1115", 100, 200, 86_400
 TWO_GASES = ("CO", "methane")
@@ -65,6 +67,14 @@ def test_a_slow_leak_alarms_before_half_way_and_is_named(model, gas, minutes):
 def test_gas_at_power_on_is_named(model, gas):
     readings = read(model, Scene(30, {gas: [(0, PPM)]}))[5:]
     assert all(each.alarm for each in readings) and share(readings, gas) >= 0.9
+
+
+def test_a_few_recordings_of_gases_that_are_never_confused_are_enough_to_name_each():
+    board, gases = load_board("pico-ads1115"), ("CO", "hydrogen", "methane")
+    doses = [(gas, ppm) for ppm in (50, 200, 70, 170, 100, 140) for gas in gases]
+    model = fit_recordings(breathed(Inlet(board), board, doses), TrainOptions(board=board))
+    for gas, ppm in doses:
+        assert model.read(play(Scene(50, {gas: pulse(10, 99, ppm)}), board))[-1].label == gas
 
 
 def test_a_unit_that_has_never_had_clean_air_seldom_misnames_a_weak_gas(model):
@@ -145,7 +155,7 @@ def test_a_named_gas_alarms_though_its_level_is_no_further_than_a_humidity_steps
 
 
 def test_weather_under_a_long_gas_gives_it_no_other_name_and_widens_its_range(slow_model):
-    damper = [(2000, 0), (9000, 0.12)]
+    damper = [(2000, 0), (9000, 0.3)]  # until the classifier alone would refuse the name
     standing = play(Scene(9000, {"CO": pulse(20, 99_999, 60)}, humidity=damper), slow_model.board, 7)
     readings = slow_model.read(standing)[2000:]
     assert share(readings, "CO") == 1

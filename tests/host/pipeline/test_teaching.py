@@ -1,7 +1,6 @@
 """What lessons do to a unit, in the reference pipeline. test_parity.py holds the devices to it."""
 
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -12,10 +11,9 @@ from enose.pipeline.outcome import Feed, Lesson
 from enose.pipeline.unit import Unit
 from enose.prediction.feeds import as_fed
 from enose.prediction.lessons import taught_unit, with_lessons
-from enose.recordings import Recording
 from enose.simulator import GASES, Scene, play, pulse, simulate
 from enose.training import TrainOptions, fit_recordings, fit_table
-from tests.host.made_up import PUFF_ROWS, aged, odours, power_laws, puffs_in_turn
+from tests.host.made_up import PUFF_ROWS, aged, breathed, odours, power_laws, puffs_in_turn
 
 GAINS = np.array([0.5, 1.6, 0.7, 1.0, 1.8, 0.6, 1.3, 0.8])
 
@@ -87,21 +85,6 @@ def test_a_taught_unit_with_aged_sensors_names_its_gases_and_refuses_most_of_a_s
     said, truths = said_after(five_gases, GASES[:5])
     assert np.mean((said == truths)[truths != "hydrogen"]) >= 0.9
     assert np.mean(said[truths == "hydrogen"] == "unknown") > 0.5
-
-
-def breathed(inlet, board, doses):
-    """A recording of each gas and level, one after the other on the same sensors."""
-    recordings = []
-    for gas, ppm in doses:
-        rows = []
-        for supply, count in ((None, 700), (gas, 200)):
-            inlet.supply(supply, ppm)
-            rows += [inlet.sample() for _ in range(count)]
-        name, values = f"{gas}_{ppm}.csv", np.array(rows[600:], float)
-        recordings.append(
-            Recording(Path(name), name, board.names, True, values, rate_hz=10, label=gas, units="counts")
-        )
-    return recordings
 
 
 def test_one_lesson_serves_for_other_levels_of_its_gas_after_much_ageing():
