@@ -90,6 +90,20 @@ def gases() -> None:
             print(f"  a second gas {after_s} s after a first: {shares(runs)}")
 
 
+def strangers() -> None:
+    """Each gas in turn is left out of the training data."""
+    for board in BOARDS:
+        for title, repeats in (("10", 1), ("250", None)):
+            known, strange = [], []
+            for left_out in GASES:
+                model = trained(board, tuple(gas for gas in GASES if gas != left_out), repeats)
+                for k, gas in enumerate(GASES):
+                    scene = Scene(50, {gas: pulse(10, 99, PPM)})
+                    runs = [(readings(model, scene, 10 * unit + k)[-10:], gas) for unit in UNITS]
+                    (strange if gas == left_out else known).extend(runs)
+            print(f"{board}, {title} recordings a gas. Known: {shares(known)}. Strangers: {shares(strange)}")
+
+
 DISTURBANCES = {
     "5 % spike": Scene(60, supply=pulse(30, 30.1, 0.05)),
     "2 % dip for 1 s": Scene(60, supply=pulse(30, 31, -0.02)),
@@ -228,6 +242,6 @@ def _logarithms(recordings: Sequence[Recording], classes: Sequence[str]) -> tupl
 
 
 if __name__ == "__main__":
-    every = {part.__name__: part for part in (gases, disturbances, long_runs, beer, stream, no_onsets)}
+    every = {part.__name__: part for part in (gases, strangers, disturbances, long_runs, beer, stream, no_onsets)}
     for chosen in sys.argv[1:] or every:
         every[chosen]()

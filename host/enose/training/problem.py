@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from enose.base.arrays import Floats, Ints
 from enose.model.folder import AnyWindow
 from enose.pipeline.settings import Row
+from enose.pipeline.sliding import SlidingWindow
 from enose.training.holdout.folds import Folds
 
 
@@ -34,6 +35,11 @@ class View:
     @property
     def faithful(self) -> Ints:
         return self.columns if self.unchanged is None else self.unchanged
+
+    @property
+    def is_compressed(self) -> bool:
+        """Whether the columns are readings' responses, which more gas moves alike, as it does logarithms."""
+        return isinstance(self.window, SlidingWindow) and self.window.knee > 0
 
     def __str__(self) -> str:
         stages = f", in {len(self.stage_rows)} stage(s)" if self.stage_rows[-1] else ""

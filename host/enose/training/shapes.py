@@ -53,7 +53,7 @@ def fit_unknown(problem: Problem, view: View, stage: int, best: Ints) -> tuple[U
     measured = np.quantile(right, accepted) if len(right) else 0
     if_normal = distance_if_normal(accepted, len(probes))
     limit = max(measured, if_normal) * (widening if final else 1)
-    if view.knee and problem.refused_share is None and len(right):
+    if (view.knee or view.is_compressed) and problem.refused_share is None and len(right):
         limit = min(limit, _beyond_bulk(right, len(probes)))
     limits: tuple[Strengths, ...] = ()
     if view.strength_margin:
@@ -108,7 +108,8 @@ def _fit(view: View, columns: Ints, labels: Ints, classes: int, probes: Row) -> 
         [points[labels == k].mean(axis=0) if k in labels else points.mean(axis=0) for k in range(classes)]
     )
     offsets = points - means[labels]
-    covariance = (_of_logarithms if view.knee else _covariance)(offsets, len(labels) // len(columns))
+    spread = _of_logarithms if view.knee else _of_compressed if view.is_compressed else _covariance
+    covariance = spread(offsets, len(labels) // len(columns))
     if view.leeway is not None:
         covariance += np.diag(shapes(view.leeway[None, probes], by_shape)[0] ** 2)
     whitening: Floats = np.linalg.inv(np.linalg.cholesky(covariance))
@@ -139,4 +140,13 @@ def _of_logarithms(offsets: Floats, examples: int) -> Floats:
     usual = np.median(np.linalg.eigvalsh(covariance))
     room = usual * min(len(covariance) / examples, 1) + tuning.LEAST_LOGARITHM_SPREAD**2
     roomy: Floats = covariance + room * np.eye(len(covariance))
+    return roomy
+
+
+def _of_compressed(offsets: Floats, examples: int) -> Floats:
+    """No sensor follows quite the power law that compressing undoes, so each has a little room of its own."""
+    covariance = _of_logarithms(offsets, examples)
+    roomy: Floats = covariance + np.diag(
+        tuning.SHAPE_SHRINKAGE * covariance.diagonal() + tuning.LEAST_SPREAD**2
+    )
     return roomy

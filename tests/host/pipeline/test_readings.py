@@ -69,12 +69,14 @@ def test_gas_at_power_on_is_named(model, gas):
     assert all(each.alarm for each in readings) and share(readings, gas) >= 0.9
 
 
-def test_a_few_recordings_of_gases_that_are_never_confused_are_enough_to_name_each():
+def test_a_few_recordings_are_enough_to_name_each_gas_and_refuse_every_other():
     board, gases = load_board("pico-ads1115"), ("CO", "hydrogen", "methane")
     doses = [(gas, ppm) for ppm in (50, 200, 70, 170, 100, 140) for gas in gases]
     model = fit_recordings(breathed(Inlet(board), board, doses), TrainOptions(board=board))
     for gas, ppm in doses:
         assert model.read(play(Scene(50, {gas: pulse(10, 99, ppm)}), board))[-1].label == gas
+    for gas in (each for each in GASES if each not in gases):
+        assert model.read(play(Scene(50, {gas: pulse(10, 99, PPM)}), board))[-1].label == "unknown"
 
 
 def test_a_unit_that_has_never_had_clean_air_seldom_misnames_a_weak_gas(model):
