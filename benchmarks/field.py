@@ -242,6 +242,8 @@ def _logarithms(recordings: Sequence[Recording], classes: Sequence[str]) -> tupl
 
 
 if __name__ == "__main__":
-    every = {part.__name__: part for part in (gases, strangers, disturbances, long_runs, beer, stream, no_onsets)}
+    every = {
+        part.__name__: part for part in (gases, strangers, disturbances, long_runs, beer, stream, no_onsets)
+    }
     for chosen in sys.argv[1:] or every:
         every[chosen]()

@@ -18,6 +18,8 @@ ADAPTING_PENALTY = 0.03
 ADAPTING_FOLDS = 3
 # An example is off its class's centre too, and two responses differ by twice the variance of one.
 ADAPTED_WIDENING = 2
-# Made-up examples from which a unit's taught point is worked back to columns.
-LIKE_EXAMPLES = 1000
+# Made-up examples from which a unit's taught point is worked back to columns. Their sensors' gains are off by about
+# half, as those of a unit that needs teaching may be.
+LIKE_EXAMPLES, AGED_SPREAD = 1000, 0.5
+WORKING_BACK_TRIES = 3
 MOST_SETTLING_READINGS = 120

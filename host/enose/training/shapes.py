@@ -91,7 +91,7 @@ def _strength_limits(
     )
 
 
-def scaled_by(columns: Ints, factor: float, knee: int) -> Ints:
+def scaled_by(columns: Ints, factor: float | Floats, knee: int) -> Ints:
     """The columns of a response that many times as strong. With a `knee` they are logarithms."""
     sizes = np.abs(columns) * factor
     if knee:
