@@ -26,10 +26,10 @@ class Mixer:
     `unevenness` is the most that a round's shifts vary, over what a class did in training. A change of gains gives 1.
     """
 
-    def __init__(self, memory: WindowMemory, unknown: Unknown) -> None:
+    def __init__(self, memory: WindowMemory, unknown: Unknown, in_logarithms: bool) -> None:
         self._columns, self._labels = np.array(memory.trained.columns), np.array(memory.trained.labels)
         self._exponents, self._by_shape = np.array(memory.trained.exponents), unknown.by_shape
-        self._rounds, self._in_logarithms = memory.rounds, bool(memory.knee)
+        self._rounds, self._in_logarithms = memory.rounds, in_logarithms
         self._shifts = [
             np.array([self._shift(*each) for each in zip(r.columns, r.labels, r.exponents, strict=True)])
             for r in memory.rounds
@@ -46,8 +46,10 @@ class Mixer:
             kept = ~without if without is not None and not age else np.ones(len(shifts), bool)
             shifted = np.array(sample.labels)[kept]
             steadied = self._steadied(shifts[kept], shifted)
-            for label in np.unique(shifted):
-                own, trained = steadied[shifted == label], self._columns[self._labels == label]
+            # In logarithms a gain moves every class alike, so one with no example moves as the others have.
+            for label in np.unique(self._labels if self._in_logarithms else shifted):
+                own = steadied[shifted == label] if label in shifted else steadied.mean(axis=0, keepdims=True)
+                trained = self._columns[self._labels == label]
                 count = max(round(weight * len(self._labels) / (self._labels.max() + 1)), len(own))
                 rows.append(trained[np.resize(rng.permutation(len(trained)), count)])
                 moves.append(own[np.arange(count) % len(own)] * self._scale(rows[-1], trained))

@@ -15,7 +15,7 @@ from enose.pipeline.settings import Category, Classifier, Space
 from enose.training.holdout.folds import in_blocks, shuffled
 from enose.training.learner import learn_choice
 from enose.training.linear import Fitter, Method
-from enose.training.problem import Problem, View
+from enose.training.problem import Problem, View, is_compressed
 from enose.training.search import Choice
 from enose.training.space import fit_space
 from enose.training.tuning import MOST_COUNTED
@@ -39,7 +39,7 @@ def refit(
     roomy: bool,
 ) -> Refitted:
     """The latest of the memory's rounds is the new one. Unless it is `roomy`, the weights get no wider."""
-    mixer = Mixer(memory, old.stages[-1].unknown)
+    mixer = Mixer(memory, old.stages[-1].unknown, in_logarithms=bool(memory.knee) or is_compressed(window))
     columns, labels = mixer.mixed()
     method = Method(1, shrinkage)
     view = View(

@@ -36,11 +36,6 @@ class View:
     def faithful(self) -> Ints:
         return self.columns if self.unchanged is None else self.unchanged
 
-    @property
-    def is_compressed(self) -> bool:
-        """Whether the columns are readings' responses, which more gas moves alike, as it does logarithms."""
-        return isinstance(self.window, SlidingWindow) and self.window.knee > 0
-
     def __str__(self) -> str:
         stages = f", in {len(self.stage_rows)} stage(s)" if self.stage_rows[-1] else ""
         return f"{self.window}{stages}"
@@ -72,3 +67,8 @@ class Problem:
     ppm: Floats | None = (
         None  # `ppm[example, class]`: how much of each class's gas there was; NaN if that is not known
     )
+
+
+def is_compressed(window: AnyWindow) -> bool:
+    """Whether its columns are readings' responses, which more gas moves alike, as it does logarithms."""
+    return isinstance(window, SlidingWindow) and window.knee > 0

@@ -20,7 +20,7 @@ from enose.pipeline.unknown import (
     within_strength,
 )
 from enose.training import tuning
-from enose.training.problem import Problem, View
+from enose.training.problem import Problem, View, is_compressed
 
 
 def pick_probes(columns: Ints) -> Row:
@@ -53,7 +53,7 @@ def fit_unknown(problem: Problem, view: View, stage: int, best: Ints) -> tuple[U
     measured = np.quantile(right, accepted) if len(right) else 0
     if_normal = distance_if_normal(accepted, len(probes))
     limit = max(measured, if_normal) * (widening if final else 1)
-    if (view.knee or view.is_compressed) and problem.refused_share is None and len(right):
+    if (view.knee or is_compressed(view.window)) and problem.refused_share is None and len(right):
         limit = min(limit, _beyond_bulk(right, len(probes)))
     limits: tuple[Strengths, ...] = ()
     if view.strength_margin:
@@ -108,7 +108,7 @@ def _fit(view: View, columns: Ints, labels: Ints, classes: int, probes: Row) -> 
         [points[labels == k].mean(axis=0) if k in labels else points.mean(axis=0) for k in range(classes)]
     )
     offsets = points - means[labels]
-    spread = _of_logarithms if view.knee else _of_compressed if view.is_compressed else _covariance
+    spread = _of_logarithms if view.knee else _of_compressed if is_compressed(view.window) else _covariance
     covariance = spread(offsets, len(labels) // len(columns))
     if view.leeway is not None:
         covariance += np.diag(shapes(view.leeway[None, probes], by_shape)[0] ** 2)

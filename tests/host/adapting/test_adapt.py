@@ -54,6 +54,15 @@ def test_a_model_that_is_adapted_to_other_gains_still_refuses_a_stranger():
     assert {each.label for each in answers(adapted, of_gases(["c"], drifted))} == {"unknown"}
 
 
+def test_a_class_with_no_example_moves_as_the_others_have(trained):
+    model = trained("uno-six-gases", lambda: fit_recordings(simulate("uno-mq6", repeats=3)))
+    examples, asked, right = aged_puffs(model, 1, 1), aged_puffs(model, 2, 5), []
+    for gas in model.classes[:4]:
+        adapted = adapt_to_data(model, [each for each in examples if each.label == gas])
+        right.append(named(adapted, [each for each in asked if each.label != gas]))
+    assert np.mean(right) > 0.955
+
+
 def test_intervals_count_only_examples_that_could_be_left_out():
     model = fit_table(power_laws(seed=0))
     for rows, interval in ((1, (0, 1)), (3, (0.9, 1))):
