@@ -105,21 +105,11 @@ def _likeliest(lane: Lane, remembered: WindowMemory, point: Point, label: int) -
     trained = np.array(remembered.trained.columns)[np.array(remembered.trained.labels) == label]
     trained = trained[rng.integers(len(trained), size=tuning.LIKE_EXAMPLES)]
     channels = [each.channel for each in lane.window.sources()]
-    tried = rng.normal(0, tuning.AGED_SPREAD, (len(trained), max(channels) + 1))
-    gains = np.zeros(tried.shape[1])
-    # Columns follow gains along a curve, so each try is centred on the gains that the one before it found.
-    for _ in range(tuning.WORKING_BACK_TRIES):
-        alike = saturate(_changed(trained, (gains + tried)[:, channels], lane, remembered))
-        points = mapped(space.map, alike)[:, :-1]
-        gains += _fitted_at(point, points, tried)
-    return saturate(np.rint(_fitted_at(point, points, alike)).astype(np.int64))
-
-
-def _fitted_at(point: Point, points: Ints, values: Ints | Floats) -> Floats:
-    """By a straight line through the values that came with these points."""
-    slopes = np.linalg.lstsq(points - points.mean(axis=0), values - values.mean(axis=0), rcond=None)[0]
-    fitted: Floats = values.mean(axis=0) + (point - points.mean(axis=0)) @ slopes
-    return fitted
+    changes = rng.normal(0, tuning.AGED_SPREAD, (len(trained), max(channels) + 1))[:, channels]
+    alike = saturate(_changed(trained, changes, lane, remembered))
+    points = mapped(space.map, alike)[:, :-1]
+    slopes = np.linalg.lstsq(points - points.mean(axis=0), alike - alike.mean(axis=0), rcond=None)[0]
+    return saturate(np.rint(alike.mean(axis=0) + (point - points.mean(axis=0)) @ slopes).astype(np.int64))
 
 
 def _changed(columns: Ints, changes: Floats, lane: Lane, remembered: WindowMemory) -> Ints:

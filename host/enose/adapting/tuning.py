@@ -21,5 +21,4 @@ ADAPTED_WIDENING = 2
 # Made-up examples from which a unit's taught point is worked back to columns. Their sensors' gains are off by about
 # half, as those of a unit that needs teaching may be.
 LIKE_EXAMPLES, AGED_SPREAD = 1000, 0.5
-WORKING_BACK_TRIES = 3
 MOST_SETTLING_READINGS = 120
