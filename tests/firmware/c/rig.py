@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from enose.board import Board, load_board
+from enose.board.circuit import codes_of, ohms_of
 from enose.build.c import runtime_files
 from enose.link.feeding import feed_commands
 from enose.link.messages import parse_line
@@ -53,6 +54,15 @@ def clean_air(feed):
 def standing_gas(model, seconds):
     """Codes from sensors that have been in the model's first gas for a while."""
     return model.feed(play(Scene(seconds, {model.classes[0]: [(0, 150)]}), model.board)).codes.copy()
+
+
+def standing_gas_after(model, feed, seconds):
+    """The same, from sensors whose clean air is that which the feed began in."""
+    board = model.board
+    own_air = model.feed(play(Scene(2), board)).codes
+    other_ohms, own_ohms = (ohms_of(each[:20], board).mean(axis=0) for each in (feed.codes, own_air))
+    ohms = ohms_of(standing_gas(model, seconds), board) * other_ohms / own_ohms
+    return np.rint(codes_of(ohms, board)).astype(np.int16)
 
 
 def on_host(model, feeds):

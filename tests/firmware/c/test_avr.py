@@ -23,7 +23,7 @@ from tests.firmware.c.rig import (
     on_host,
     outcomes,
     parse,
-    standing_gas,
+    standing_gas_after,
     with_everything,
     zeroed,
 )
@@ -164,7 +164,7 @@ def test_a_silent_converter_is_a_bus_fault(chip, mega):
     chip.silence_adc(False)
     assert of("clear", talk(chip, seconds=1.5), "fault") == ["bus"]
     assert outcomes(breathe(chip, mega[1].codes), mega[0]) == [mega[2]]
-    chip.scan(standing_gas(mega[0], 10))
+    chip.scan(standing_gas_after(mega[0], mega[1], 10))
     assert chip.pin("D8")
     assert chip.pin("D22")
 

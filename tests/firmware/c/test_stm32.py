@@ -16,7 +16,7 @@ from tests.firmware.c.rig import (
     on_host,
     outcomes,
     parse,
-    standing_gas,
+    standing_gas_after,
     with_everything,
 )
 from tests.support import tool
@@ -93,7 +93,7 @@ def test_pins_faults_teaching_and_the_spare_copy(stm32, subtests):
             assert int(chip.monitor("sysbus ReadDoubleWord 0x08005000"), 16) == 0xFFFFFFFF
 
         with subtests.test("standing gas is shown"):
-            chip.scan(standing_gas(model, 10))
+            chip.scan(standing_gas_after(model, feed, 10))
             assert (chip.pin("PA8"), chip.pin(board.pins.classes[0])) == (True, True)
 
         with subtests.test("a silent converter"):
