@@ -69,9 +69,8 @@ class Space(layout.Space):
         loops.put_row(rows, row, size, point)
         believed = row - classes
         loops.find_move(self._move, rows, size, classes, labels, believed)
-        scatter = loops.liken(self._distances, self._move, rows, size, classes, labels, believed) // max(
-            believed, 1
-        )
+        total = loops.liken(self._distances, self._move, rows, size, classes, labels, believed)
+        scatter = total // max(believed, 1)
         best = loops.lowest(self._distances, 3 * classes) // 3
         distances, at = self._distances, 3 * best
         from_centre, from_moved, from_example = distances[at], distances[at + 1], distances[at + 2]

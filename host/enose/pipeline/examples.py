@@ -62,9 +62,8 @@ class Marks:
     def distances(self, point: Point) -> Ints:
         """A row for each class: from its centre, its moved centre and its nearest example."""
         apart, classes = self._apart(point - self._marks), len(self._is_of_class)
-        from_examples = np.where(self._is_of_class, apart[2 * classes :], LARGEST).min(
-            axis=1, initial=LARGEST
-        )
+        of_own = np.where(self._is_of_class, apart[2 * classes :], LARGEST)
+        from_examples = of_own.min(axis=1, initial=LARGEST)
         return np.array([apart[:classes], apart[classes : 2 * classes], from_examples]).T
 
     def _apart(self, gaps: Ints) -> Ints:

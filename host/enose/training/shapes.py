@@ -146,7 +146,6 @@ def _of_logarithms(offsets: Floats, examples: int) -> Floats:
 def _of_compressed(offsets: Floats, examples: int) -> Floats:
     """No sensor follows quite the power law that compressing undoes, so each has a little room of its own."""
     covariance = _of_logarithms(offsets, examples)
-    roomy: Floats = covariance + np.diag(
-        tuning.SHAPE_SHRINKAGE * covariance.diagonal() + tuning.LEAST_SPREAD**2
-    )
+    own = tuning.SHAPE_SHRINKAGE * covariance.diagonal() + tuning.LEAST_SPREAD**2
+    roomy: Floats = covariance + np.diag(own)
     return roomy
