@@ -13,7 +13,6 @@ def test_a_library_that_is_being_taught_answers_as_the_host_does_within_a_kiloby
     model, recordings = model_for("uno-mq6")
     feed = taught_feed(model, recordings[::2][:12])
     assert len(feed.lessons) >= 6
-    _, static_bytes, stack_bytes, *_ = measure(
-        model, feed, updatable=False, flags=[]
-    )  # It compares the answers.
+    # Measuring also compares its answers with the host's.
+    _, static_bytes, stack_bytes, *_ = measure(model, feed, updatable=False, flags=[])
     assert static_bytes + stack_bytes <= 1024

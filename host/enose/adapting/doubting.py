@@ -6,6 +6,7 @@ import numpy as np
 
 from enose.adapting import tuning
 from enose.base.arrays import Floats, Ints
+from enose.base.classes import off_class_mean
 
 
 class Doubts:
@@ -44,13 +45,6 @@ class Doubts:
     def _without_amount(self, rows: Floats) -> Floats:
         rest: Floats = rows - np.outer(rows @ self._amount, self._amount)
         return rest
-
-
-def off_class_mean(rows: Ints | Floats, labels: Ints) -> Floats:
-    present, places = np.unique(labels, return_inverse=True)
-    means = np.array([rows[labels == label].mean(axis=0) for label in present])
-    offsets: Floats = rows - means[places]
-    return offsets
 
 
 def _uneven_share(shifts: Sequence[Floats], noise: float) -> float:

@@ -1,23 +1,16 @@
 """What an adapted model is fitted to: its training sample, and copies of that moved to the new examples."""
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 
 from enose.adapting import tuning
-from enose.adapting.doubting import Doubts, off_class_mean
+from enose.adapting.doubting import Doubts
 from enose.base.arrays import Flags, Floats, Ints
+from enose.base.classes import off_class_mean
 from enose.model.memory import WindowMemory
 from enose.pipeline.integer import saturate
 from enose.pipeline.settings import Row, Unknown
-
-
-class Mixed(NamedTuple):
-    """`columns[variant, row, column]`. Variant 0 is moved as the examples were, and variant 1 only loosely so."""
-
-    columns: Ints
-    labels: Ints
 
 
 class Mixer:
@@ -37,8 +30,11 @@ class Mixer:
         self.unevenness = self._unevenness(unknown.probes)
         self._doubts = Doubts(self._columns, self._labels, self._shifts)
 
-    def mixed(self, without: Flags | None = None) -> Mixed:
-        """The latest round weighs as much as all the earlier ones. `without` leaves some of its examples out."""
+    def mixed(self, without: Flags | None = None) -> tuple[Ints, Ints]:
+        """`columns[variant, row, column]` and labels. Variant 0 is moved as the examples were, and 1 only loosely so.
+
+        The latest round weighs as much as all the earlier ones. `without` leaves some of its examples out.
+        """
         rng = np.random.default_rng(0)
         rows, moves, labels = [self._columns], [np.zeros(self._columns.shape)], [self._labels]
         for age, (sample, shifts) in enumerate(reversed(list(zip(self._rounds, self._shifts, strict=True)))):
@@ -55,10 +51,9 @@ class Mixer:
                 moves.append(own[np.arange(count) % len(own)] * self._scale(rows[-1], trained))
                 labels.append(np.full(count, label))
         every_move, every_label = np.vstack(moves), np.concatenate(labels)
-        variants = np.vstack(rows) + np.stack(
-            [every_move, self._doubts.loosened(every_move, every_label, rng)]
-        )
-        return Mixed(saturate(np.rint(variants).astype(np.int64)), every_label)
+        loosened = self._doubts.loosened(every_move, every_label, rng)
+        variants = np.vstack(rows) + np.stack([every_move, loosened])
+        return saturate(np.rint(variants).astype(np.int64)), every_label
 
     def _steadied(self, shifts: Floats, labels: Ints) -> Floats:
         """Where the classes have moved alike, how one example differs from the rest is partly its own noise."""

@@ -6,6 +6,7 @@ from typing import Literal
 
 import numpy as np
 
+from enose.base.classes import off_class_mean
 from enose.base.errors import EnoseError
 from enose.base.progress import Progress
 from enose.pipeline.window import DataKind
@@ -60,8 +61,7 @@ def _is_signal(table: Table) -> bool:
     _, labels = np.unique(table.labels or (), return_inverse=True)
     if len(set(zip(table.files, labels.tolist(), strict=True))) == len(set(table.files)) < len(labels):
         return True  # one label a file, as recordings have
-    means = np.array([table.values[labels == k].mean(axis=0) for k in range(labels.max() + 1)])
-    spread, alike = (table.values - means[labels]).var(axis=0), labels[1:] == labels[:-1]
+    spread, alike = off_class_mean(table.values, labels).var(axis=0), labels[1:] == labels[:-1]
     if not alike.any() or not spread.any():
         return False
     steps = (np.diff(table.values, axis=0)[alike] ** 2).mean(axis=0)
