@@ -10,7 +10,7 @@ from enose.base.arrays import Flags, Floats, Ints
 from enose.base.classes import off_class_mean
 from enose.model.memory import WindowMemory
 from enose.pipeline.integer import saturate
-from enose.pipeline.settings import Row, Unknown
+from enose.pipeline.settings import Row
 
 
 class Mixer:
@@ -19,15 +19,15 @@ class Mixer:
     `unevenness` is the most that a round's shifts vary, over what a class did in training. A change of gains gives 1.
     """
 
-    def __init__(self, memory: WindowMemory, unknown: Unknown, in_logarithms: bool) -> None:
+    def __init__(self, memory: WindowMemory, probes: Row, by_shape: bool, in_logarithms: bool) -> None:
         self._columns, self._labels = np.array(memory.trained.columns), np.array(memory.trained.labels)
-        self._exponents, self._by_shape = np.array(memory.trained.exponents), unknown.by_shape
+        self._exponents, self._by_shape = np.array(memory.trained.exponents), by_shape
         self._rounds, self._in_logarithms = memory.rounds, in_logarithms
         self._shifts = [
             np.array([self._shift(*each) for each in zip(r.columns, r.labels, r.exponents, strict=True)])
             for r in memory.rounds
         ]
-        self.unevenness = self._unevenness(unknown.probes)
+        self.unevenness = self._unevenness(probes)
         self._doubts = Doubts(self._columns, self._labels, self._shifts)
 
     def mixed(self, without: Flags | None = None) -> tuple[Ints, Ints]:

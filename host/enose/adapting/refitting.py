@@ -11,7 +11,7 @@ from enose.base.arrays import Flags
 from enose.model.folder import AnyWindow
 from enose.model.memory import Sample, WindowMemory
 from enose.pipeline.integer import LARGEST
-from enose.pipeline.settings import Category, Classifier, Space
+from enose.pipeline.settings import Category, Classifier, Row, Space
 from enose.training.holdout.folds import in_blocks, shuffled
 from enose.training.learner import learn_choice
 from enose.training.linear import Fitter, Method
@@ -39,7 +39,9 @@ def refit(
     roomy: bool,
 ) -> Refitted:
     """The latest of the memory's rounds is the new one. Unless it is `roomy`, the weights get no wider."""
-    mixer = Mixer(memory, old.stages[-1].unknown, in_logarithms=bool(memory.knee) or is_compressed(window))
+    probes, rise = _probes_and_rise(old)
+    by_shape, in_logarithms = old.stages[-1].unknown.by_shape, bool(memory.knee) or is_compressed(window)
+    mixer = Mixer(memory, probes[-1], by_shape, in_logarithms)
     columns, labels = mixer.mixed()
     method = Method(1, shrinkage)
     view = View(
@@ -48,8 +50,9 @@ def refit(
         unchanged=columns[:1],
         stage_rows=tuple(stage.rows for stage in old.stages),
         stage_columns=tuple(stage.columns for stage in old.stages),
-        probes=tuple(stage.unknown.probes for stage in old.stages),
-        by_shape=old.stages[-1].unknown.by_shape,
+        probes=probes,
+        rise=rise,
+        by_shape=by_shape,
         strength_margin=memory.strength_margin,
         leeway=np.array(memory.leeway) if memory.leeway else None,
         knee=memory.knee,
@@ -65,6 +68,13 @@ def refit(
     widening = tuning.ADAPTED_WIDENING * mixer.unevenness
     classifier = _widened(_counted(learnt.classifier, right), widening)
     return Refitted(classifier, learnt.booster_json, fit_space(view, labels, len(classes)), right)
+
+
+def _probes_and_rise(classifier: Classifier) -> tuple[tuple[Row, ...], Row]:
+    """Each stage's own probes, and those of the first that the last one reads too."""
+    *earlier, last = (stage.unknown.probes for stage in classifier.stages)
+    rise = tuple(probe for probe in last if earlier and probe in earlier[0])
+    return (*earlier, last[: len(last) - len(rise)]), rise
 
 
 def _left_out(mixer: Mixer, latest: Sample, classes: int, method: Method) -> Flags:

@@ -5,8 +5,12 @@ import numpy as np
 from enose.base.arrays import Floats, Ints
 
 
+def class_means(rows: Ints | Floats, labels: Ints, classes: int) -> Floats:
+    """A class with no row has the mean of them all."""
+    return np.array([rows[labels == k if k in labels else ...].mean(axis=0) for k in range(classes)])
+
+
 def off_class_mean(rows: Ints | Floats, labels: Ints) -> Floats:
     present, places = np.unique(labels, return_inverse=True)
-    means = np.array([rows[labels == label].mean(axis=0) for label in present])
-    offsets: Floats = rows - means[places]
+    offsets: Floats = rows - class_means(rows, places, len(present))[places]
     return offsets

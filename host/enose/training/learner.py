@@ -22,6 +22,7 @@ from enose.training.equipping import NO_AMOUNTS, Subject, equip
 from enose.training.options import TrainOptions
 from enose.training.problem import Problem, View
 from enose.training.projecting import fit_projections
+from enose.training.rise import telling_rise
 from enose.training.search import Choice, search
 from enose.training.shapes import fit_unknown
 from enose.training.sharing import Beside, plans
@@ -145,7 +146,8 @@ def _classifier(
 
 def learn_once(problem: Problem, families: Sequence[Sequence[View]], plain: bool) -> Learnt:
     choice, trials = (Choice(families[0][0], None), []) if plain else search(problem, families)
-    return learn_choice(problem, choice, trials)
+    with_rise = replace(choice, view=replace(choice.view, rise=telling_rise(choice.view, problem.labels)))
+    return learn_choice(problem, with_rise if with_rise.fits(problem) else choice, trials)
 
 
 def learn_choice(problem: Problem, choice: Choice, trials: Sequence[Trial] = ()) -> Learnt:

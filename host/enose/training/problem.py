@@ -26,6 +26,7 @@ class View:
     by_shape: bool  # the columns share a strength, which the check for unknown divides out
     strength_margin: float | None = None  # if they grow from zero with the amount of gas: see STRENGTH_MARGIN
     leeway: Ints | None = None  # a deviation of each column that no example shows, yet is no stranger's
+    rise: Row = ()  # probes of the first stage that the last one's check for unknown reads too
     unchanged: Ints | None = None
     knee: int = 0  # of the logarithms that the columns are; 0 if they are none
     settled: Ints | None = None  # the columns once the sensors have caught up, if no variant has those

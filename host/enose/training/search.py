@@ -50,6 +50,7 @@ class Choice:
             sums=len(classes) * self.method.prototypes if self.method else 0,
             weight_bytes=self.weight_bytes,
             probes=len(self.view.probes[0]),
+            rise=len(self.view.rise),
             categories=tuning.CATEGORIES,
             rules=len(tuning.STAIR_EDGES),
             rule_bytes=tuning.RULE_BYTES,

@@ -7,6 +7,7 @@ from scipy.linalg import qr
 from scipy.special import gammaincinv
 
 from enose.base.arrays import Floats, Ints
+from enose.base.classes import class_means
 from enose.pipeline.integer import INT16_MAX, LARGEST
 from enose.pipeline.logarithm import COLUMN_STEPS
 from enose.pipeline.settings import Row, Strengths, Unknown
@@ -21,6 +22,7 @@ from enose.pipeline.unknown import (
 )
 from enose.training import tuning
 from enose.training.problem import Problem, View, is_compressed
+from enose.training.rise import discriminants
 
 
 def pick_probes(columns: Ints) -> Row:
@@ -36,12 +38,13 @@ def pick_probes(columns: Ints) -> Row:
 
 def fit_unknown(problem: Problem, view: View, stage: int, best: Ints) -> tuple[Unknown, Ints]:
     """The stage's check, and each example's distance from its `best` class when it is left out."""
-    columns, probes = view.faithful, view.probes[stage]
     final = stage == len(view.probes) - 1
+    columns, levels, rise = view.faithful, view.probes[stage], view.rise if final else ()
     labels, count = problem.labels, len(problem.classes)
+    dimensions = len(levels) + (tuning.RISE_WEIGHT * min(count - 1, len(levels + rise)) if rise else 0)
     far = np.zeros(len(labels), np.int64)
     for train, test in problem.folds:
-        check = _fit(view, columns[:, train], labels[train], count, probes)
+        check = _fit(view, columns[:, train], labels[train], count, levels, rise)
         far[test] = distances(check, columns[0, test], best[test])
     refused, widening = problem.refused_share, 1.0
     if refused is None:
@@ -51,10 +54,10 @@ def fit_unknown(problem: Problem, view: View, stage: int, best: Ints) -> tuple[U
     accepted = 1 - (refused if final else max(refused, tuning.WAITING_SHARE))
     right = far[best == labels]
     measured = np.quantile(right, accepted) if len(right) else 0
-    if_normal = distance_if_normal(accepted, len(probes))
+    if_normal = distance_if_normal(accepted, dimensions)
     limit = max(measured, if_normal) * (widening if final else 1)
     if (view.knee or is_compressed(view.window)) and problem.refused_share is None and len(right):
-        limit = min(limit, _beyond_bulk(right, len(probes)))
+        limit = min(limit, _beyond_bulk(right, dimensions))
     limits: tuple[Strengths, ...] = ()
     if view.strength_margin:
         # A few examples span less than their class does. An early stage allows just for that, since what it passes
@@ -62,8 +65,8 @@ def fit_unknown(problem: Problem, view: View, stage: int, best: Ints) -> tuple[U
         each = len(labels) / count
         margin = 1 + (view.strength_margin - 1) * max(tuning.FEW_FOR_STRENGTHS / each, 1)
         margin = margin if final else min(margin, 1 + 1 / each)
-        limits = _strength_limits(columns[0][:, probes], labels, count, margin, view.knee)
-    unknown = _fit(view, columns, labels, count, probes).model_copy(
+        limits = _strength_limits(columns[0][:, levels + rise], labels, count, margin, view.knee)
+    unknown = _fit(view, columns, labels, count, levels, rise).model_copy(
         update={"limit": round(limit), "strengths": limits}
     )
     return unknown, np.where(within_strength(unknown, columns[0], best), far, LARGEST)
@@ -74,8 +77,8 @@ def distance_if_normal(share: float, dimensions: int) -> float:
     return float(2 * gammaincinv(dimensions / 2, share) * STEPS_PER_DEVIATION**2)
 
 
-def _beyond_bulk(distances: Ints, probes: int) -> float:
-    if_normal = distance_if_normal(tuning.BULK_QUANTILE, probes)
+def _beyond_bulk(distances: Ints, dimensions: int) -> float:
+    if_normal = distance_if_normal(tuning.BULK_QUANTILE, dimensions)
     bulk = max(np.quantile(distances, tuning.BULK_QUANTILE), if_normal)
     return float(bulk * tuning.MOST_OVER_BULK * (1 + tuning.FEW_FOR_BULK / len(distances)))
 
@@ -100,19 +103,20 @@ def scaled_by(columns: Ints, factor: float | Floats, knee: int) -> Ints:
     return scaled
 
 
-def _fit(view: View, columns: Ints, labels: Ints, classes: int, probes: Row) -> Unknown:
-    by_shape = view.by_shape
+def _fit(view: View, columns: Ints, labels: Ints, classes: int, levels: Row, rise: Row) -> Unknown:
+    by_shape, probes = view.by_shape, levels + rise
     points = shapes(columns[:, :, probes].reshape(-1, len(probes)), by_shape)
     labels = np.tile(labels, len(columns))
-    means = np.array(
-        [points[labels == k].mean(axis=0) if k in labels else points.mean(axis=0) for k in range(classes)]
-    )
-    offsets = points - means[labels]
+    means = class_means(points, labels, classes)
+    offsets = (points - means[labels])[:, : len(levels)]
     spread = _of_logarithms if view.knee else _of_compressed if is_compressed(view.window) else _covariance
     covariance = spread(offsets, len(labels) // len(columns))
     if view.leeway is not None:
-        covariance += np.diag(shapes(view.leeway[None, probes], by_shape)[0] ** 2)
+        covariance += np.diag(shapes(view.leeway[None, levels], by_shape)[0] ** 2)
     whitening: Floats = np.linalg.inv(np.linalg.cholesky(covariance))
+    if rise:
+        along_discriminants = math.sqrt(tuning.RISE_WEIGHT) * discriminants(points, labels, classes).T
+        whitening = _triangular(np.vstack([np.pad(whitening, (0, len(rise))), along_discriminants]))
     whitening *= STEPS_PER_DEVIATION << PRODUCT_SHIFT
     shift = min(math.floor(math.log2(INT16_MAX / np.abs(whitening).max())), 20)
     return Unknown(
@@ -123,6 +127,12 @@ def _fit(view: View, columns: Ints, labels: Ints, classes: int, probes: Row) -> 
         limit=0,
         by_shape=by_shape,
     )
+
+
+def _triangular(rows: Floats) -> Floats:
+    """The lower triangle that gives every offset the same length as these rows do."""
+    upper: Floats = np.linalg.qr(rows[:, ::-1], mode="r")
+    return upper[::-1, ::-1]
 
 
 def _covariance(offsets: Floats, examples: int) -> Floats:

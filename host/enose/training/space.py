@@ -5,16 +5,17 @@ import math
 import numpy as np
 
 from enose.base.arrays import Floats, Ints
+from enose.base.classes import class_means
 from enose.pipeline.examples import EDGE
 from enose.pipeline.settings import Space
 from enose.training import tuning
+from enose.training.axes import sturdy_axes
 from enose.training.maps import MapInputs, map_inputs, whole_map
 from enose.training.problem import View
 from enose.training.shapes import scaled_by
 
 # The most that rounding a coordinate adds to a squared distance.
 _ROUNDING = 0.25
-_INVERTIBLE = 1e-4
 
 
 def fit_space(view: View, labels: Ints, classes: int) -> Space:
@@ -22,11 +23,11 @@ def fit_space(view: View, labels: Ints, classes: int) -> Space:
     inputs = map_inputs(view, len(view.probes) - 1)
     values = inputs.of(view.faithful).reshape(-1, len(inputs.columns)).astype(float)
     every_label = np.tile(labels, len(view.faithful))
-    means = np.array([values[every_label == k if k in labels else ...].mean(axis=0) for k in range(classes)])
+    means = class_means(values, every_label, classes)
     centre, offsets = means.mean(axis=0), values - means[every_label]
     wanted = max(classes - 1, min(view.window.channels or tuning.FEW_DIMENSIONS, tuning.FEW_DIMENSIONS))
     spreads = np.maximum(values.std(axis=0), 1.0)
-    discriminants, others = _axes(offsets / spreads, (means - centre) / spreads)
+    discriminants, others = sturdy_axes(offsets / spreads, means / spreads)
     if (
         view.strength_margin
     ):  # a class varies most in its amount of gas, which says nothing of which gas it is
@@ -46,19 +47,6 @@ def fit_space(view: View, labels: Ints, classes: int) -> Space:
         reach=math.ceil(usual + dimensions * _ROUNDING),
         capacity=classes + 1,
     )
-
-
-def _axes(offsets: Floats, means: Floats) -> tuple[Floats, Floats]:
-    """Those that tell the means apart, and the rest, widest first."""
-    covariance = offsets.T @ offsets / len(offsets)
-    usual = max(float(np.trace(covariance)) / len(covariance), 1e-6)
-    shrunk = covariance + tuning.SPACE_SHRINKAGE * usual * np.eye(len(covariance))
-    unexplained = 1 / np.diag(np.linalg.inv(covariance + _INVERTIBLE * usual * np.eye(len(covariance))))
-    shrunk += np.diag(tuning.OWN_NOISE_GROWTH * unexplained)
-    whitener = np.linalg.inv(np.linalg.cholesky(shrunk)).T
-    directions = whitener @ np.linalg.svd(means @ whitener)[2].T
-    discriminants, others = np.hsplit(directions, [len(means) - 1])
-    return discriminants, others @ np.linalg.eigh(others.T @ covariance @ others)[1][:, ::-1]
 
 
 def _strength(view: View, inputs: MapInputs, centre: Floats) -> tuple[Floats, float]:

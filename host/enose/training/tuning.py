@@ -301,6 +301,9 @@ SHAPE_SHRINKAGE = 0.003
 # However alike the training shapes are, a fifth of a per cent is within what drift and rounding do.
 LEAST_SPREAD = 8
 LEAST_LOGARITHM_SPREAD = 1
+# The last check also reads how a response rose if that sets the classes this many times further apart, in squared
+# distance. The directions that tell them apart then count this much: a stranger too is likeliest to differ in them.
+LEAST_RISE_GAIN, RISE_WEIGHT = 1.5, 2
 # The share of known gases that must wait past an early stage, and the share that is refused at the end.
 WAITING_SHARE = 0.15
 REFUSED_SHARE = 0.025

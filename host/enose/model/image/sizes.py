@@ -130,7 +130,10 @@ def working_bytes(buffers: Sequence[Buffers]) -> int:
 
 @dataclass(frozen=True)
 class Outline:
-    """A model that is yet to be trained. `sums` and `probes` are of one stage; `rules` of one output in it."""
+    """A model that is yet to be trained. `sums` and `probes` are of one stage; `rules` of one output in it.
+
+    The last stage has `rise` more probes.
+    """
 
     classes: Sequence[str]
     window: Window
@@ -138,21 +141,19 @@ class Outline:
     sums: int
     weight_bytes: int
     probes: int
+    rise: int
     categories: int
     rules: int
     rule_bytes: int
 
     def flash_bytes(self) -> int:
-        stages, classes = len(self.stage_columns), len(self.classes)
+        stages = len(self.stage_columns)
         sizes = [
             layout.CLASSES.size(name_bytes=sum(len(name.encode()) + 1 for name in self.classes)),
             *self._window_sizes(),
             layout.STAGES.size(stages=stages, kept=stages * self.probes),
             layout.VENN.size(categories=self.categories, stages=stages),
-            stages
-            * layout.UNKNOWN.size(
-                probes=self.probes, classes=classes, strengths=classes, triangle=self._triangle
-            ),
+            (stages - 1) * self._unknown_bytes(self.probes) + self._unknown_bytes(self.probes + self.rise),
             table_bytes(stages * self._outputs, self.rules, self.rule_bytes),
         ]
         if self.sums:
@@ -177,9 +178,9 @@ class Outline:
     def _outputs(self) -> int:
         return len(self.classes) if len(self.classes) > 2 else 1
 
-    @property
-    def _triangle(self) -> int:
-        return self.probes * (self.probes + 1) // 2
+    def _unknown_bytes(self, probes: int) -> int:
+        classes, triangle = len(self.classes), probes * (probes + 1) // 2
+        return layout.UNKNOWN.size(probes=probes, classes=classes, strengths=classes, triangle=triangle)
 
     def _window_sizes(self) -> list[int]:
         window = self.window
