@@ -21,6 +21,7 @@ typedef struct {
     uint8_t category;      /* of the Venn table */
     uint8_t slow;          /* readings found the gas, with no onset; the scores are those of their trees */
     uint8_t stale;         /* it promises nothing: its counts are 0 of 0, and its ranges are open */
+    uint8_t vague;         /* private: too far from what was counted for any counts to hold */
     uint8_t gases;         /* how many of `amounts` there are */
 #if ENOSE_WITH_AMOUNTS
     uint8_t gas[ENOSE_GASES]; /* of each of those, as the class that is named after it */

@@ -18,14 +18,14 @@ enum {
 };
 
 typedef struct {
-    int32_t levels[ENOSE_CHANNELS]; /* times 4096 */
-    int32_t lasting;                /* the excess in 16ths, averaged over about a thousand readings of gas */
-    int32_t followed;               /* how far they have gone together towards gas, since they were cleanest */
-    int16_t vouched;                /* half the peak of the common move since an onset was named, or 0 */
+    bool gas;
+    bool own;                       /* measured by this unit, and not the training data's */
     uint8_t standing;               /* one of ENOSE_AIR_ */
     uint8_t doubts;                 /* readings in a row that disagree with `gas` */
-    bool own;                       /* measured by this unit, and not the training data's */
-    bool gas;
+    int16_t vouched;                /* half the peak of the common move since an onset was named, or 0 */
+    int32_t lasting;                /* the excess in 16ths, averaged over about a thousand readings of gas */
+    int32_t followed;               /* how far the levels have gone together towards gas, since they were cleanest */
+    int32_t levels[ENOSE_CHANNELS]; /* times 4096 */
 } enose_clean_air_t;
 
 ENOSE_API void enose_clean_air_zero(enose_clean_air_t *air, const enose_glance_t *glance);

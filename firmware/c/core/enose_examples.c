@@ -24,7 +24,7 @@ uint8_t enose_examples_dimensions(const enose_sections_t *sections)
     return enose_space_dimensions_of(ENOSE_SECTION(sections, space));
 }
 
-static int32_t reach_of(const enose_sections_t *sections)
+static ENOSE_APART int32_t reach_of(const enose_sections_t *sections)
 {
     return enose_space_reach_of(ENOSE_SECTION(sections, space));
 }
@@ -167,8 +167,8 @@ ENOSE_APART void enose_examples_nearest(const enose_sections_t *sections, const 
             nearest->label = each;
             nearest->taught = from_example < ENOSE_LARGEST;
             /* Two responses differ by twice the variance of one. A moved centre rests on several, and so by less. */
-            nearest->reached =
-                from_centre <= reach || from_moved <= reach + (reach >> 1) || from_example <= 2 * reach + scatter;
+            const bool reached = from_moved <= reach + (reach >> 1) || from_example <= 2 * reach + scatter;
+            nearest->nearness = distance <= reach ? ENOSE_CLOSE : reached ? ENOSE_REACHED : ENOSE_BEYOND;
         }
         if (each == nearest->asked) {
             nearest->from_asked = distance;

@@ -7,14 +7,17 @@
 
 #if ENOSE_WITH_SPACE
 
+/* Whether a point is near enough to a class's marks to be named, or even as near as most of it was to its centre. */
+enum { ENOSE_BEYOND, ENOSE_REACHED, ENOSE_CLOSE };
+
 /* Of a point to its nearest class. The caller gives the first two. */
 typedef struct {
     const int8_t *point;
     uint8_t asked; /* a class whose distance is wanted too */
 
     uint8_t label;
-    bool taught;  /* the class has an example */
-    bool reached; /* the point is near enough to one of those to be named */
+    bool taught;                  /* the class has an example */
+    uint8_t nearness;             /* one of the above */
     int32_t distance, from_asked; /* squared, to the nearest of a centre, a moved centre and the examples */
 } enose_likeness_t;
 

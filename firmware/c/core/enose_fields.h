@@ -882,7 +882,6 @@ static ENOSE_IN_PLACE uint8_t enose_space_capacity_of(const uint8_t *at)
 #define ENOSE_BYTES_OF_SPACE_DOUBT_LIMIT 1
 #endif
 #define ENOSE_END_OF_SPACE_DOUBT_LIMIT (ENOSE_END_OF_SPACE_CAPACITY + ENOSE_BYTES_OF_SPACE_DOUBT_LIMIT)
-#define ENOSE_SIZEOF_SPACE ENOSE_END_OF_SPACE_DOUBT_LIMIT
 static ENOSE_IN_PLACE uint8_t enose_space_doubt_limit_of(const uint8_t *at)
 {
 #ifdef ENOSE_EVERY_SPACE_DOUBT_LIMIT
@@ -890,6 +889,24 @@ static ENOSE_IN_PLACE uint8_t enose_space_doubt_limit_of(const uint8_t *at)
     return ENOSE_EVERY_SPACE_DOUBT_LIMIT;
 #else
     return (uint8_t)ENOSE_FLASH_NUMBER(at + ENOSE_END_OF_SPACE_CAPACITY, ENOSE_BYTES_OF_SPACE_DOUBT_LIMIT);
+#endif
+}
+
+/* space.adapted: 1 if it was fitted to a few examples, so that a name beyond `reach` has no counts */
+#if defined ENOSE_EVERY_SPACE_ADAPTED
+#define ENOSE_BYTES_OF_SPACE_ADAPTED 0
+#elif !defined ENOSE_BYTES_OF_SPACE_ADAPTED
+#define ENOSE_BYTES_OF_SPACE_ADAPTED 1
+#endif
+#define ENOSE_END_OF_SPACE_ADAPTED (ENOSE_END_OF_SPACE_DOUBT_LIMIT + ENOSE_BYTES_OF_SPACE_ADAPTED)
+#define ENOSE_SIZEOF_SPACE ENOSE_END_OF_SPACE_ADAPTED
+static ENOSE_IN_PLACE uint8_t enose_space_adapted_of(const uint8_t *at)
+{
+#ifdef ENOSE_EVERY_SPACE_ADAPTED
+    (void)at;
+    return ENOSE_EVERY_SPACE_ADAPTED;
+#else
+    return (uint8_t)ENOSE_FLASH_NUMBER(at + ENOSE_END_OF_SPACE_DOUBT_LIMIT, ENOSE_BYTES_OF_SPACE_ADAPTED);
 #endif
 }
 

@@ -19,7 +19,13 @@ void enose_heads_take_plain(enose_heads_t *heads, int16_t column)
 }
 
 #if ENOSE_WITH_SPACE
-/* The trained answer stands if it is the nearest class's, or if that class has not been taught. */
+static bool is_adapted(const enose_heads_t *heads)
+{
+    return enose_space_adapted_of(ENOSE_SECTION(heads->scorer.sections, space));
+}
+
+/* The trained answer stands if it is the nearest class's, or if that class has not been taught. A few examples cannot
+ * show how widely a class now varies, so it is given room, and strangers get in. A name that needs that room is vague. */
 static void name_as_taught(const enose_heads_t *heads, const enose_unit_t *unit, enose_answer_t *answer)
 {
     const enose_sections_t *sections = heads->scorer.sections;
@@ -32,9 +38,14 @@ static void name_as_taught(const enose_heads_t *heads, const enose_unit_t *unit,
     enose_examples_nearest(sections, unit->examples, unit->example_count, &nearest);
     if (nearest.taught && !(answer->known && answer->best == nearest.label)) {
         answer->best = nearest.label;
-        answer->known = within && nearest.reached;
+        answer->known = within && nearest.nearness != ENOSE_BEYOND;
         answer->category = enose_venn_taught_category(ENOSE_SECTION(sections, venn));
         enose_venn_count(ENOSE_SECTION(sections, venn), answer);
+    } else if (!is_adapted(heads)) {
+        return;
+    }
+    if (nearest.nearness != ENOSE_CLOSE) {
+        answer->vague = true;
     }
 }
 #endif
@@ -56,7 +67,9 @@ ENOSE_APART bool enose_heads_finish_stage(enose_heads_t *heads, const enose_unit
     enose_scorer_t *scorer = &heads->scorer;
     const bool sure = enose_naming_finish_stage(scorer, lenient, answer);
 
-    scorer->recognised |= answer->known;
+    if (answer->known) {
+        scorer->recognised = true;
+    }
     if (scorer->stage < scorer->stages) {
         if (sure && !needs_whole_window(unit)) {
             return true;
@@ -65,7 +78,7 @@ ENOSE_APART bool enose_heads_finish_stage(enose_heads_t *heads, const enose_unit
         return false;
     }
 #if ENOSE_WITH_SPACE
-    if (unit->example_count) {
+    if (unit->example_count || is_adapted(heads)) {
         name_as_taught(heads, unit, answer);
     }
 #endif

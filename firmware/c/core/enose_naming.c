@@ -16,9 +16,8 @@ ENOSE_THUMB_APART bool enose_naming_finish_stage(enose_scorer_t *scorer, bool le
 #endif
 
     enose_scorer_finish_stage(scorer, scores);
-    const int32_t gap = enose_venn_rank(scores, outputs, answer);
-    answer->known =
-        enose_venn_place(venn, stage, gap, answer) && enose_unknown_is_near(scorer, stage, answer->best, lenient);
+    const bool is_placed = enose_venn_place(venn, stage, enose_venn_rank(scores, outputs, answer), answer);
+    answer->known = enose_unknown_is_near(scorer, stage, answer->best, lenient) && is_placed;
     if (!answer->known && scorer->stage < scorer->stages) {
         return false;
     }

@@ -35,11 +35,12 @@ void enose_pipeline_start(enose_pipeline_t *pipeline, const enose_unit_t *unit)
 
 void enose_pipeline_reset(enose_pipeline_t *pipeline)
 {
-    const size_t first = offsetof(enose_pipeline_t, state);
+    const size_t first = offsetof(enose_pipeline_t, answer);
 
 #if ENOSE_WITH_SPACE
     enose_pipeline_close_lesson(pipeline);
 #endif
+    enose_clear(pipeline, offsetof(enose_pipeline_t, alarm));
     enose_clear((uint8_t *)pipeline + first, offsetof(enose_pipeline_t, unit) - first);
 #if ENOSE_TRACES
     pipeline->row = -1;
@@ -109,7 +110,10 @@ static ENOSE_APART enose_event_t step_windows(enose_pipeline_t *pipeline, const 
 #endif
     }
 #if ENOSE_WITH_SLIDING
-    pipeline->has_reading = enose_sliding_step(&pipeline->sliding, fault == ENOSE_FAULT_NONE ? frame : NULL);
+    if (fault == ENOSE_FAULT_NONE) {
+        enose_sliding_add(&pipeline->sliding, frame);
+    }
+    pipeline->has_reading = enose_sliding_step(&pipeline->sliding);
     if (pipeline->has_reading && enose_pipeline_take_reading(pipeline)) {
         event = ENOSE_EVENT_ANSWER;
     }

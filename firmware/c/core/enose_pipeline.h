@@ -21,27 +21,31 @@ extern "C" {
 /* With no traces, the scores take the place of the first sums. */
 #define ENOSE_SUMS_OR_SCORES(sums) (ENOSE_TRACES || (sums) > ENOSE_SCORES ? (sums) : ENOSE_SCORES)
 
-/* The small members come first, since an AVR's pointer reaches 63 bytes in one instruction. */
+/* The small members come first, since in one instruction a pointer reaches 63 bytes on an AVR and 31 on a Cortex-M0. */
 typedef struct enose_pipeline {
-    /* For the caller to read. Up to `state`, it outlasts a reset, as `unit` does. */
-    bool alarm;   /* there is gas, and if the board gives levels, enough of it. It holds through a fault. */
-    int8_t named; /* which class, or ENOSE_LABEL_UNKNOWN */
+    /* For the caller to read. */
+    uint8_t state;           /* one of ENOSE_STATE_ */
+    uint8_t fault;           /* one of ENOSE_FAULT_ */
+    uint8_t fault_channel;   /* position in a row of codes */
+    bool teachable;          /* there is an answer or, with no onsets, a reading, and it has not been taught */
+    bool has_reading;        /* the last step made a new `reading` */
+    bool has_answer;         /* for a caller that notes whether `answer` is valid. A reset clears it. */
+    enose_verdict_t verdict; /* private: what a lesson would be about */
+
+    /* From here to the readings or the latch, it outlasts a reset, as `unit` does. */
+    bool alarm;        /* there is gas, and if the board gives levels, enough of it. It holds through a fault. */
+    int8_t named;      /* which class, or ENOSE_LABEL_UNKNOWN */
+    bool unit_changed; /* a lesson has closed, so `unit` is to be stored. The caller clears this, and may set it. */
 #if ENOSE_WITH_SPACE
     enose_staleness_t staleness; /* private */
     uint8_t since_sign;          /* private: readings since the last that was a sign of whether the unit is stale */
-    bool lesson_closed;          /* so `unit` has changed, and is to be stored. The caller clears this. */
 #endif
 #if ENOSE_WITH_SLIDING
     enose_readings_t readings; /* private */
 #elif ENOSE_WITH_LATCH
     enose_latch_t latch; /* private */
 #endif
-    uint8_t state;           /* one of ENOSE_STATE_ */
-    uint8_t fault;           /* one of ENOSE_FAULT_ */
-    uint8_t fault_channel;   /* position in a row of codes */
-    bool teachable;          /* there is an answer or, with no onsets, a reading, and it has not been taught */
-    bool has_reading;        /* the last step made a new `reading` */
-    enose_verdict_t verdict; /* private: what a lesson would be about */
+
 #if ENOSE_TRACES
     int32_t row; /* of the last step, from 0, modulo 2^30; -1 before the first */
 #endif

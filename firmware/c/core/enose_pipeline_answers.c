@@ -3,7 +3,7 @@
 #include "enose_pipeline_parts.h"
 #include "enose_row.h"
 
-ENOSE_ONE_COPY void enose_pipeline_date_answer(enose_pipeline_t *pipeline, bool slow)
+ENOSE_APART void enose_pipeline_date_answer(enose_pipeline_t *pipeline, bool slow)
 {
 #if ENOSE_TRACES
     pipeline->answer.onset = pipeline->row;
@@ -26,6 +26,9 @@ static void note_onset(enose_pipeline_t *pipeline)
 #if ENOSE_WITH_SPACE
     enose_pipeline_begin_gas(pipeline, false);
     pipeline->teaching.first_of_gas = false;
+#endif
+#if ENOSE_WITH_SLIDING
+    enose_readings_begin(&pipeline->readings, &pipeline->reading);
 #endif
     enose_pipeline_date_answer(pipeline, false);
     pipeline->teachable = false;
@@ -63,6 +66,9 @@ static void note_answer(enose_pipeline_t *pipeline)
     enose_exposure_answered(&pipeline->exposure);
 #if ENOSE_WITH_SLIDING
     enose_readings_told(&pipeline->readings, label);
+    if (pipeline->heads->scorer.strange) {
+        enose_refusal_found_strange(&pipeline->readings.refusal, pipeline->answer.best, pipeline->reading.excess);
+    }
 #else
 #if ENOSE_WITH_ALARM_LEVELS
     const enose_answer_t *answer = &pipeline->answer;
@@ -84,7 +90,7 @@ static enose_event_t finish_exposure_stage(enose_pipeline_t *pipeline)
     const bool was_recognised = pipeline->heads->scorer.recognised;
     const enose_event_t event = finish_stage(pipeline);
 
-    if (pipeline->heads->scorer.recognised && !was_recognised) {
+    if (pipeline->heads->scorer.recognised != was_recognised) {
         enose_clean_air_vouch(&pipeline->readings.air);
     }
     return event;

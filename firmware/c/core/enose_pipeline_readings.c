@@ -137,7 +137,7 @@ bool enose_pipeline_take_reading(enose_pipeline_t *pipeline)
     }
     reading->naming.stale = reading->stale;
     if (asked) {
-        enose_readings_name(readings, &motion, &pipeline->heads[ENOSE_LAST_WINDOW], &pipeline->unit, &reading->naming);
+        enose_readings_name(readings, &motion, &pipeline->heads[ENOSE_LAST_WINDOW], &pipeline->unit, reading);
     }
 #if ENOSE_WITH_SPACE
     const int8_t told = readings->told;

@@ -16,7 +16,7 @@ ENOSE_APART void enose_pipeline_close_lesson(enose_pipeline_t *pipeline)
 {
     if (pipeline->teaching.open) {
         pipeline->teaching.open = false;
-        pipeline->lesson_closed = true;
+        pipeline->unit_changed = true;
         make_example(pipeline);
     }
 }

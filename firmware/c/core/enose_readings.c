@@ -102,9 +102,11 @@ static ENOSE_IN_PLACE uint8_t widened(const enose_readings_t *readings, uint8_t 
 
 /* A name may stand, but no new one is given, where the level's shape cannot be relied on. That of a moving level depends
  * on the sensors' speeds, and that of a faint or a long-standing one on the weather. */
-void enose_readings_name(const enose_readings_t *readings, const enose_motion_t *motion, enose_heads_t *heads,
-                         const enose_unit_t *unit, enose_answer_t *naming)
+void enose_readings_name(enose_readings_t *readings, const enose_motion_t *motion, enose_heads_t *heads,
+                         const enose_unit_t *unit, enose_reading_t *reading)
 {
+    enose_answer_t *naming = &reading->naming;
+
     enose_heads_finish_stage(heads, unit, readings->air.standing != ENOSE_AIR_CONFIRMED, naming);
     const int8_t best = (int8_t)naming->best;
     bool is_new = !motion->steady && best != readings->label;
@@ -116,7 +118,10 @@ void enose_readings_name(const enose_readings_t *readings, const enose_motion_t 
             naming->known = true;
         }
     }
-    if (is_new) {
+    if (readings->told != ENOSE_LABEL_UNKNOWN) {
+        enose_refusal_end(&readings->refusal);
+    }
+    if (is_new || enose_refusal_bars(&readings->refusal, best, reading->excess)) {
         enose_naming_refuse(&heads->scorer, naming);
     }
     enose_heads_measure(heads, unit, widened(readings, motion->pace), naming);

@@ -4,6 +4,7 @@
 
 #include "enose_alarm_levels.h"
 #include "enose_clean_air.h"
+#include "enose_refusal.h"
 #include "enose_standing.h"
 #include "enose_unit.h"
 #include "enose_weather.h"
@@ -31,6 +32,7 @@ typedef struct {
 #if ENOSE_WITH_ALARM_LEVELS
     enose_level_alarm_t over;
 #endif
+    enose_refusal_t refusal;
     enose_standing_t standing;
     enose_clean_air_t air;
 #if ENOSE_WITH_WEATHER
@@ -75,12 +77,18 @@ static inline bool enose_readings_are_asked(const enose_readings_t *readings)
     return readings->air.gas || !enose_sliding_settings()->gated;
 }
 
-/* Asks them, once they have its columns. `naming` says beforehand whether it is stale. */
-ENOSE_API void enose_readings_name(const enose_readings_t *readings, const enose_motion_t *motion, enose_heads_t *heads,
-                                   const enose_unit_t *unit, enose_answer_t *naming);
+/* Asks them, once they have its columns. The reading has its excess, and its naming says whether it is stale. */
+ENOSE_API void enose_readings_name(enose_readings_t *readings, const enose_motion_t *motion, enose_heads_t *heads,
+                                   const enose_unit_t *unit, enose_reading_t *reading);
 
 /* Gives the reading its label. True if answers have yet to tell of it, which they cannot while `measuring`. */
 ENOSE_API bool enose_readings_decide(enose_readings_t *readings, bool asked, bool measuring, enose_reading_t *reading);
+
+/* At an onset, with the reading before it. A model of continuous air has answers that are less sure than its readings. */
+static inline void enose_readings_begin(enose_readings_t *readings, const enose_reading_t *last)
+{
+    enose_refusal_begin(&readings->refusal, enose_sliding_settings()->steady_share && last->label == ENOSE_LABEL_AIR);
+}
 
 /* For each answer that came from an onset, and each lesson. */
 static inline void enose_readings_told(enose_readings_t *readings, int8_t label)

@@ -12,6 +12,7 @@ typedef struct {
     uint16_t column, kept; /* the next column, and the next slot of `x` */
     uint8_t stage, stages;
     bool recognised; /* some stage has known these columns, whatever the unit has been taught */
+    bool strange;    /* the latest stage found them far from its likeliest class */
 } enose_scorer_t;
 
 ENOSE_API void enose_scorer_start(enose_scorer_t *scorer);

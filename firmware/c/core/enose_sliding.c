@@ -21,13 +21,15 @@ ENOSE_APART const uint8_t *enose_sliding_channel(uint8_t c)
     return enose_model + ENOSE_PLACE_OF_SLIDING + ENOSE_SLIDING_LEVELS_AT + (size_t)c * ENOSE_SIZEOF_LEVEL;
 }
 
-bool enose_sliding_step(enose_sliding_t *sliding, const enose_frame_t *frame)
+void enose_sliding_add(enose_sliding_t *sliding, const enose_frame_t *frame)
 {
-    if (frame) {
-        for (uint8_t c = 0; c < ENOSE_CHANNELS; c++) {
-            enose_add(&sliding->trends[c].sum, frame->signal[c]);
-        }
+    for (uint8_t c = 0; c < ENOSE_CHANNELS; c++) {
+        enose_add(&sliding->trends[c].sum, frame->signal[c]);
     }
+}
+
+bool enose_sliding_step(enose_sliding_t *sliding)
+{
     if (++sliding->row < enose_sliding_settings()->period_rows) {
         return false;
     }

@@ -60,8 +60,11 @@ static inline bool enose_sliding_is_watched(const uint8_t *channel)
     return enose_level_watched_of(channel);
 }
 
-/* Takes a row, or NULL for one at fault. True if it ends a reading. */
-ENOSE_API bool enose_sliding_step(enose_sliding_t *sliding, const enose_frame_t *frame);
+/* For each row that is not at fault. */
+ENOSE_API void enose_sliding_add(enose_sliding_t *sliding, const enose_frame_t *frame);
+
+/* After that, for every row. True if it ends a reading. */
+ENOSE_API bool enose_sliding_step(enose_sliding_t *sliding);
 
 /* At the end of a reading. False, with no levels, while warming or `at_fault`. */
 ENOSE_API bool enose_sliding_glance(enose_sliding_t *sliding, bool at_fault, enose_glance_t *glance);

@@ -22,17 +22,16 @@ void enose_teaching_apply(const enose_unit_t *unit, enose_answer_t *answer)
 {
     const enose_counts_t *own = &unit->taught[answer->category];
     const uint8_t wrong = ENOSE_WITH_SPACE ? (uint8_t)(own->total - own->right) : 0;
-    uint16_t right = answer->right, total = answer->total;
+    uint16_t right = 0, total = 0;
 
-    for (uint8_t halvings = wrong < MOST_HALVINGS ? wrong : MOST_HALVINGS; halvings; halvings--) {
-        right /= 2;
-        total /= 2;
+    if (!answer->stale && !(ENOSE_WITH_SPACE && answer->vague)) {
+        const uint8_t halvings = wrong < MOST_HALVINGS ? wrong : MOST_HALVINGS;
+
+        right = (uint16_t)((answer->right >> halvings) + own->right);
+        total = (uint16_t)((answer->total >> halvings) + own->total);
     }
-    answer->right = (uint16_t)(right + own->right);
-    answer->total = (uint16_t)(total + own->total);
-    if (answer->stale) {
-        answer->right = answer->total = 0;
-    }
+    answer->right = right;
+    answer->total = total;
 }
 
 #if ENOSE_WITH_SPACE

@@ -11,7 +11,7 @@ typedef struct {
 
 ENOSE_API void enose_teaching_count(enose_counts_t *counts, bool was_right);
 
-/* Turns the training data's counts into this unit's, or into none for a stale answer. */
+/* Turns the training data's counts into this unit's, or into none for a stale or vague answer. */
 ENOSE_API void enose_teaching_apply(const enose_unit_t *unit, enose_answer_t *answer);
 
 #if ENOSE_WITH_SPACE

@@ -14,7 +14,7 @@ static const uint8_t *whitening_of(const uint8_t *unknown, uint8_t classes)
 }
 
 /* The probed columns, scaled, less the class's mean. Returns their strength. */
-static int32_t find_offsets(int16_t *offsets, const uint8_t *unknown, const int16_t *x, uint8_t best)
+static ENOSE_APART int32_t find_offsets(int16_t *offsets, const uint8_t *unknown, const int16_t *x, uint8_t best)
 {
     const uint8_t probes = enose_unknown_probes_of(unknown);
     const uint8_t *means = unknown + ENOSE_UNKNOWN_MEANS_AT(probes) + (size_t)best * probes * sizeof(int16_t);
@@ -47,7 +47,7 @@ static int32_t distance_of(const int16_t *offsets, const uint8_t *unknown, const
     return distance;
 }
 
-bool enose_unknown_is_near(const enose_scorer_t *scorer, uint8_t stage, uint8_t best, bool lenient)
+ENOSE_THUMB_APART bool enose_unknown_is_near(enose_scorer_t *scorer, uint8_t stage, uint8_t best, bool lenient)
 {
     const uint8_t classes = enose_stages_classes_of(ENOSE_SECTION(scorer->sections, stages));
     const uint8_t *unknown = ENOSE_SECTION(scorer->sections, unknown);
@@ -60,13 +60,15 @@ bool enose_unknown_is_near(const enose_scorer_t *scorer, uint8_t stage, uint8_t 
     }
     const uint8_t *whitening = whitening_of(unknown, classes);
     const int32_t strength = find_offsets(offsets, unknown, scorer->x, best);
-    if (enose_unknown_strengths_of(unknown)) {
-        const uint8_t *limits = whitening - (size_t)(uint8_t)(classes - best) * ENOSE_SIZEOF_STRENGTH;
+    const uint8_t *limits = whitening - (size_t)(uint8_t)(classes - best) * ENOSE_SIZEOF_STRENGTH;
+    int32_t distance = ENOSE_LARGEST;
 
-        if (strength < enose_strength_least_of(limits) || strength > enose_strength_most_of(limits)) {
-            return false;
-        }
+    if (!enose_unknown_strengths_of(unknown) ||
+        (strength >= enose_strength_least_of(limits) && strength <= enose_strength_most_of(limits))) {
+        distance = enose_shift_down(distance_of(offsets, unknown, whitening), lenient ? 2 : 0);
     }
-    const int32_t distance = distance_of(offsets, unknown, whitening);
-    return enose_shift_down(distance, lenient ? 2 : 0) <= enose_unknown_limit_of(unknown);
+    const int32_t limit = enose_unknown_limit_of(unknown);
+    /* A known gas is now and then just over the limit, but hardly ever by a quarter. */
+    scorer->strange = distance > limit + (limit >> 2);
+    return distance <= limit;
 }

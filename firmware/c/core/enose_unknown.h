@@ -6,6 +6,7 @@
 
 #include "enose_scorer.h"
 
-ENOSE_API bool enose_unknown_is_near(const enose_scorer_t *scorer, uint8_t stage, uint8_t best, bool lenient);
+/* It also sets the scorer's `strange`. */
+ENOSE_API bool enose_unknown_is_near(enose_scorer_t *scorer, uint8_t stage, uint8_t best, bool lenient);
 
 #endif

@@ -50,7 +50,8 @@ uint8_t enose_venn_taught_category(const uint8_t *section)
 
 void enose_venn_count(const uint8_t *section, enose_answer_t *answer)
 {
-    if (!answer->known) {
+    answer->vague = !answer->known;
+    if (answer->vague) {
         answer->category = (uint8_t)(count_categories(section) - 1);
     }
     const uint8_t *category = category_at(section, answer->category);

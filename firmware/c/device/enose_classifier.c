@@ -136,7 +136,7 @@ static ENOSE_APART enose_word_t save_change(enose_classifier_t *classifier, bool
 #endif
 #if ENOSE_WITH_SPACE
     classifier->keeper.lesson = false;
-    classifier->pipeline.lesson_closed = false;
+    classifier->pipeline.unit_changed = false;
     if (!fed) { /* a bench's doubt is not this unit's */
         classifier->pipeline.unit.staleness = classifier->pipeline.staleness;
     }
@@ -199,8 +199,8 @@ enose_store_status_t enose_classifier_save(enose_classifier_t *classifier)
     enose_pipeline_t *pipeline = &classifier->pipeline;
 
 #if ENOSE_WITH_SPACE
-    if (pipeline->lesson_closed) { /* the unit has changed under the save */
-        pipeline->lesson_closed = false;
+    if (pipeline->unit_changed) { /* the unit has changed under the save */
+        pipeline->unit_changed = false;
         enose_store_begin(&classifier->store);
     }
 #endif
@@ -235,6 +235,6 @@ enose_store_status_t enose_classifier_keep(enose_classifier_t *classifier, bool 
 #if ENOSE_WITH_SPACE
 ENOSE_APART bool enose_classifier_is_learning(const enose_classifier_t *classifier)
 {
-    return classifier->pipeline.teaching.open | classifier->pipeline.lesson_closed | classifier->keeper.lesson;
+    return classifier->pipeline.teaching.open | classifier->pipeline.unit_changed | classifier->keeper.lesson;
 }
 #endif

@@ -61,8 +61,8 @@ enose_store_status_t enose_keeper_poll(enose_keeper_t *keeper, enose_pipeline_t 
                                        bool measuring)
 {
 #if ENOSE_WITH_SPACE
-    if (pipeline->lesson_closed) { /* a save that went on would mix the unit as it was with the unit as it is */
-        pipeline->lesson_closed = false;
+    if (pipeline->unit_changed) { /* a save that went on would mix the unit as it was with the unit as it is */
+        pipeline->unit_changed = false;
         keeper->saving = false;
         keeper->lesson = true;
     }

@@ -18,7 +18,6 @@ extern "C" {
 
 /* One sensor array. All of it is private. It points into itself, so it cannot be copied or moved. */
 typedef struct {
-    bool answered, zeroing, changed;
     enose_pipeline_t pipeline;
 #if NOSE_SCALED
     int16_t codes[NOSE_INPUTS];

@@ -34,7 +34,7 @@ void nose_answer(const nose_t *nose, nose_result_t *answer)
     const enose_answer_t *naming = &nose->pipeline.answer;
 
     clear(answer);
-    if (nose->answered) {
+    if (nose->pipeline.has_answer) {
         answer->best = (int8_t)naming->best;
         answer->label = (int8_t)(naming->known ? answer->best : NOSE_UNKNOWN);
         answer->stale = naming->stale;

@@ -19,28 +19,18 @@ ENOSE_THUMB_APART uint32_t nose_crc(const uint8_t *bytes, size_t size)
     return ~crc;
 }
 
-static void note_saved(nose_t *nose)
-{
-    nose->changed = false;
-#if ENOSE_WITH_SPACE
-    nose->pipeline.lesson_closed = false;
-#endif
-}
-
 nose_unsaved_t nose_unsaved(const nose_t *nose)
 {
-    bool changed = nose->changed, drifted = false;
-
     nose_select(nose);
-#if ENOSE_WITH_SPACE
-    changed = changed || nose->pipeline.lesson_closed;
-#endif
+    if (nose->pipeline.unit_changed) {
+        return NOSE_CHANGED;
+    }
 #if ENOSE_WITH_KEEPING
     const enose_unkept_t unkept = enose_pipeline_unkept(&nose->pipeline);
-    changed = changed || unkept == ENOSE_UNKEPT_CHANGE;
-    drifted = unkept == ENOSE_UNKEPT_DRIFT;
+    return unkept == ENOSE_UNKEPT_CHANGE ? NOSE_CHANGED : unkept == ENOSE_UNKEPT_DRIFT ? NOSE_DRIFTED : NOSE_SAVED;
+#else
+    return NOSE_SAVED;
 #endif
-    return changed ? NOSE_CHANGED : drifted ? NOSE_DRIFTED : NOSE_SAVED;
 }
 
 void nose_save(nose_t *nose, uint8_t state[NOSE_STATE_BYTES])
@@ -55,7 +45,7 @@ void nose_save(nose_t *nose, uint8_t state[NOSE_STATE_BYTES])
     enose_copy(state + sizeof owner, &nose->pipeline.unit, sizeof nose->pipeline.unit);
     const uint32_t crc = nose_crc(state, CRC_AT);
     enose_copy(state + CRC_AT, &crc, CRC_BYTES);
-    note_saved(nose);
+    nose->pipeline.unit_changed = false;
 }
 
 nose_error_t nose_restore(nose_t *nose, const uint8_t *state, size_t size)
@@ -73,6 +63,6 @@ nose_error_t nose_restore(nose_t *nose, const uint8_t *state, size_t size)
     nose_reset(nose); /* an open lesson must close on the unit that it began in */
     enose_copy(&nose->pipeline.unit, state + sizeof owner, sizeof nose->pipeline.unit);
     enose_pipeline_start(&nose->pipeline, &nose->pipeline.unit);
-    note_saved(nose);
+    nose->pipeline.unit_changed = false;
     return NOSE_OK;
 }

@@ -15,34 +15,37 @@ nose_error_t nose_init(nose_t *nose)
 static unsigned note_event(nose_t *nose, enose_event_t event)
 {
     if (event == ENOSE_EVENT_ONSET) {
-        nose->answered = false;
+        nose->pipeline.has_answer = false;
         return NOSE_ONSET;
     }
     if (event == ENOSE_EVENT_ANSWER) {
-        nose->answered = true;
+        nose->pipeline.has_answer = true;
         return NOSE_ANSWER;
     }
     return event == ENOSE_EVENT_FAULT ? NOSE_FAULT : 0;
 }
 
-static unsigned note_reading(nose_t *nose)
+static bool is_zeroing(const nose_t *nose)
 {
 #if ENOSE_WITH_SLIDING
-    if (nose->pipeline.has_reading) {
-        if (nose->zeroing && nose->pipeline.reading.label != ENOSE_LABEL_NONE) {
-            nose->zeroing = false;
-            nose->changed = true;
-        }
-        return NOSE_READING;
-    }
-#endif
+    return nose->pipeline.readings.zeroing;
+#else
     (void)nose;
-    return 0;
+    return false;
+#endif
+}
+
+static unsigned note_reading(nose_t *nose, bool was_zeroing)
+{
+    if (was_zeroing && !is_zeroing(nose)) {
+        nose->pipeline.unit_changed = true;
+    }
+    return nose->pipeline.has_reading ? NOSE_READING : 0;
 }
 
 unsigned nose_step(nose_t *nose, const nose_value_t row[NOSE_INPUTS])
 {
-    const bool lacked_weather = enose_pipeline_lacks_weather(&nose->pipeline);
+    const bool lacked_weather = enose_pipeline_lacks_weather(&nose->pipeline), was_zeroing = is_zeroing(nose);
 
     nose_select(nose);
 #if NOSE_SCALED
@@ -54,7 +57,7 @@ unsigned nose_step(nose_t *nose, const nose_value_t row[NOSE_INPUTS])
     const enose_event_t event = enose_pipeline_step(&nose->pipeline, row);
 #endif
     const bool lost_weather = enose_pipeline_lacks_weather(&nose->pipeline) && !lacked_weather;
-    return note_event(nose, event) | note_reading(nose) | (lost_weather ? (unsigned)NOSE_FAULT : 0);
+    return note_event(nose, event) | note_reading(nose, was_zeroing) | (lost_weather ? (unsigned)NOSE_FAULT : 0);
 }
 
 void nose_trigger(nose_t *nose)
@@ -70,16 +73,17 @@ void nose_reset(nose_t *nose)
 #if ENOSE_WITH_SLIDING
     enose_pipeline_miss_reading(&nose->pipeline);
 #endif
-    nose->answered = nose->zeroing = false;
 }
 
 nose_error_t nose_zero(nose_t *nose)
 {
     nose_select(nose);
 #if ENOSE_WITH_SLIDING
-    nose->zeroing = enose_pipeline_zero(&nose->pipeline);
+    if (enose_pipeline_zero(&nose->pipeline)) {
+        return NOSE_OK;
+    }
 #endif
-    return nose->zeroing ? NOSE_OK : NOSE_ERR_NO_AIR;
+    return NOSE_ERR_NO_AIR;
 }
 
 nose_error_t nose_teach(nose_t *nose, int label, uint32_t steps)
@@ -100,7 +104,7 @@ nose_error_t nose_teach(nose_t *nose, int label, uint32_t steps)
     if (!enose_pipeline_teach_amount(&nose->pipeline, (uint8_t)label, exponent)) {
         return NOSE_ERR_NO_ANSWER;
     }
-    nose->changed = true;
+    nose->pipeline.unit_changed = true;
     return NOSE_OK;
 }
 
@@ -110,7 +114,7 @@ nose_error_t nose_unteach(nose_t *nose)
     if (!enose_pipeline_unteach(&nose->pipeline)) {
         return NOSE_ERR_NO_LESSON;
     }
-    nose->changed = true;
+    nose->pipeline.unit_changed = true;
     return NOSE_OK;
 }
 
@@ -118,5 +122,5 @@ void nose_forget(nose_t *nose)
 {
     nose_select(nose);
     enose_pipeline_forget(&nose->pipeline);
-    nose->changed = true;
+    nose->pipeline.unit_changed = true;
 }

@@ -28,6 +28,7 @@ class Answer:
         self.amounts = [Amount() for _ in range(most_gases)]
         self.onset = self.best = self.category = self.right = self.total = self.gases = 0
         self.known = self.stale = False
+        self.vague = False  # too far from what was counted for any counts to hold
         self.slow = False  # readings found the gas, with no onset; the scores are those of their trees
 
     def copy(self, other: "Answer") -> None:

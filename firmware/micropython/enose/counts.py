@@ -20,13 +20,14 @@ def add(unit: Unit, answer: Answer, label: int) -> None:
 
 
 def complete(unit: Unit, heads: Heads, answer: Answer, pace: int, stale: bool) -> None:
-    """Give a named answer this unit's own counts and amounts. What is `stale` promises nothing.
+    """Give a named answer this unit's own counts and amounts. What is `stale` or vague promises nothing.
 
     In a unit that keeps examples, each wrong answer among its counts halves the training data's.
     """
     right, total = unit.taught[2 * answer.category], unit.taught[2 * answer.category + 1]
     halvings = min(total - right, _MOST_HALVINGS) if unit.lessons else 0
-    answer.right = 0 if stale else (answer.right >> halvings) + right
-    answer.total = 0 if stale else (answer.total >> halvings) + total
+    promises = not (stale or (answer.vague and unit.lessons))
+    answer.right = (answer.right >> halvings) + right if promises else 0
+    answer.total = (answer.total >> halvings) + total if promises else 0
     answer.stale = stale
     heads.measure(answer, pace, unit.lessons)

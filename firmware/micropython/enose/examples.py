@@ -17,8 +17,8 @@ _CLEARLY_NEARER = 6
 class Space(layout.Space):
     """That of the model's window number `number`. Its map lies at `map_at`.
 
-    `nearest` leaves how like that class the point is: whether the class has been `taught`, and whether the point is
-    near enough to be `reached`.
+    `nearest` leaves how like that class the point is: whether the class has been `taught`, whether the point is
+    near enough to be `reached`, and whether it is as `close` as most of a class was to its centre in training.
     """
 
     def __init__(self, image: Image, window: int, number: int, classes: int, map_at: int) -> None:
@@ -33,7 +33,7 @@ class Space(layout.Space):
         loops.put_row(self._rows, 0, size * classes, image.data[at : at + size * classes])
         self._distances, self._move = zeros(3 * classes), zeros(size)
         self._outputs, self._place = zeros(size + 1), array("b", [0] * (size + 1))
-        self.taught = self.reached = False
+        self.taught = self.reached = self.close = False
         self.start()
 
     def start(self) -> None:
@@ -81,6 +81,7 @@ class Space(layout.Space):
         self.reached = (
             from_centre <= reach or from_moved <= reach + reach // 2 or from_example <= 2 * reach + scatter
         )
+        self.close = from_centre <= reach or from_moved <= reach or from_example <= reach
         return best
 
     def disputes(self, lessons: Lessons) -> bool:

@@ -79,7 +79,8 @@ class Heads:
         waits = bool(lessons) and lessons.any_overrules()
         if not self.naming.finish_stage(lenient, waits, answer):
             return False
-        if lessons and lessons.count and self._answering_stage == self.naming.scorer.stages - 1:
+        has_moved = lessons and (lessons.count or self.space.adapted)
+        if has_moved and self._answering_stage == self.naming.scorer.stages - 1:
             self._name_as_taught(answer, lessons)
         return True
 
@@ -102,11 +103,17 @@ class Heads:
         sight.seen = True
 
     def _name_as_taught(self, answer: Answer, lessons: Lessons) -> None:
-        """The trained answer stands if it is the nearest class's, or if that class has not been taught."""
+        """The trained answer stands if it is the nearest class's, or if that class has not been taught.
+
+        A few examples cannot show how widely a class now varies, so it is given room, and strangers get in. A name
+        that needs that room is vague.
+        """
         space, venn = self.space, self.naming.venn
         place = space.place(self.naming.scorer.x)
         label = space.nearest(lessons.examples, lessons.count, place)
-        if not space.taught or (answer.known and answer.best == label):
-            return
-        answer.best, answer.known, answer.category = label, space.can_name(place), venn.taught_category
-        venn.count(answer)
+        overrules = space.taught and not (answer.known and answer.best == label)
+        if overrules:
+            answer.best, answer.known, answer.category = label, space.can_name(place), venn.taught_category
+            venn.count(answer)
+        if (overrules or space.adapted) and not space.close:
+            answer.vague = True

@@ -269,14 +269,15 @@ class Map:
 
 
 class Space:
-    SIZE = 7
+    SIZE = 8
 
     def __init__(self, data: bytes, array: int, index: int = 0) -> None:
-        values = unpack_from("<iBBB", data, array + index * self.SIZE)
+        values = unpack_from("<iBBBB", data, array + index * self.SIZE)
         self.reach = values[0]
         self.dimensions = values[1]
         self.capacity = values[2]
         self.doubt_limit = values[3]
+        self.adapted = values[4]
 
 
 class Amounts:
@@ -424,7 +425,7 @@ def maps_end(inputs: int, outputs: int) -> int:
 
 
 def space_centres_at() -> int:
-    return 7
+    return 8
 
 
 def amounts_quantities_at() -> int:

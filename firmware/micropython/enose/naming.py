@@ -11,7 +11,7 @@ class Naming:
     def __init__(self, image: Image, window: int, first_category: int) -> None:
         self.scorer = Scorer(image, window)
         self.venn = Venn(image, window, self.scorer.stages, first_category)
-        self._unknown = Unknown(image, window, self.scorer.stages, self.scorer.classes)
+        self.unknown = Unknown(image, window, self.scorer.stages, self.scorer.classes)
         self.recognised = False  # some stage has known these columns, whatever the unit has been taught
 
     def finish_stage(self, lenient: bool, waits: bool, answer: Answer) -> bool:
@@ -22,9 +22,8 @@ class Naming:
         scorer = self.scorer
         stage = scorer.stage
         scorer.finish_stage(answer.scores)
-        answer.known = self.venn.place(stage, answer) and self._unknown.is_near(
-            stage, scorer.x, answer.best, lenient
-        )
+        is_placed = self.venn.place(stage, answer)
+        answer.known = self.unknown.is_near(stage, scorer.x, answer.best, lenient) and is_placed
         self.recognised = self.recognised or answer.known
         if (waits or not answer.known) and scorer.stage < scorer.stages:
             return False

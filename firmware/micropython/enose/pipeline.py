@@ -243,6 +243,8 @@ class Pipeline:
         self._exposure.answered()
         if self.readings:
             self.readings.tell(label)
+            if self._heads.naming.unknown.strange:
+                self.readings.refusal.found_strange(answer.best, self.reading.excess)
             return
         if not self.alarm:
             if levels and answer.known and not answer.stale and not levels.is_over(answer):
@@ -296,6 +298,8 @@ class Pipeline:
     def _note_onset(self) -> int:
         if self.teaching:
             self.teaching.begin(False)
+        if self.readings:
+            self.readings.begin()
         self.answer = self._onset_answer
         self.answer.onset, self.teachable, self.is_new_gas = self.row, None, False
         return EVENT_ONSET

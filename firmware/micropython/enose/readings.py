@@ -6,6 +6,7 @@ from enose.clean_air import CONFIRMED, CleanAir
 from enose.heads import Heads
 from enose.image import Image
 from enose.linear_map import LinearMap
+from enose.refusal import Refusal
 from enose.sliding import Sliding
 from enose.standing import Standing
 from enose.unit import Unit
@@ -48,7 +49,7 @@ class Readings:
         self.air = CleanAir(self.sliding, days)
         self.heads = Heads(image, layout.SLIDING, days.end if days else maps_at, first_category)
         self.reading = Reading(self.heads.new_answer())
-        self._standing, self.weather = Standing(), None
+        self._standing, self.refusal, self.weather = Standing(), Refusal(), None
         if image.find(layout.SLIDING, layout.WEATHER):
             from enose.weather import Weather
 
@@ -59,6 +60,7 @@ class Readings:
         """As at power-on; with None, as a new unit."""
         self.air.restore(unit)
         self._standing.start()
+        self.refusal.start()
         if self.weather:
             self.weather.start()
         self.gas = self.alarm = self.air.gas
@@ -97,6 +99,10 @@ class Readings:
         for c in range(len(unit.air)):
             drifted = drifted or abs(self.air.offset(c) - unit.air[c]) > _WORTH_STORING
         return drifted
+
+    def begin(self) -> None:
+        """At an onset. A model of continuous air has answers that are less sure than its readings."""
+        self.refusal.begin(self._settings.steady_share > 0 and self.reading.label == AIR)
 
     def tell(self, label: int) -> None:
         """For each answer that came from an onset, and each lesson."""
@@ -150,7 +156,9 @@ class Readings:
             is_faint, keeps_name = self.air.excess < self._settings.gas_excess, self._standing.keeps_name()
             is_new = is_new or (naming.best != self.told and (is_faint or keeps_name))
             naming.known = naming.known or keeps_name
-        if is_new:
+        if self.told != UNKNOWN:
+            self.refusal.end()
+        if is_new or self.refusal.bars(naming.best, self.air.excess):
             self.heads.naming.refuse(naming)
         pace = self._standing.widened(self.sliding.pace, self.weather.pace if self.weather else None)
         counts.complete(unit, self.heads, naming, pace, stale)

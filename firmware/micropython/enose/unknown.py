@@ -5,7 +5,7 @@ from struct import unpack_from
 
 from enose import layout
 from enose.image import Image
-from enose.integer import zeros
+from enose.integer import LARGEST, zeros
 from enose.native import loops
 
 _SHAPE_ONE = 4096
@@ -32,15 +32,19 @@ class Unknown:
             self._stages.append(_Stage(image.data, at, classes))
             at = self._stages[-1].end
         self._offsets = zeros(max(stage.probes for stage in self._stages))
+        self.strange = False  # the last response was far from its likeliest class
 
     def is_near(self, index: int, x: array, best: int, lenient: bool) -> bool:
         """`x` is the trees' input."""
         image, stage, offsets = self._image, self._stages[index], self._offsets
         strength = self._find_offsets(stage, x, best)
-        if stage.limits and not stage.limits[best].least <= strength <= stage.limits[best].most:
-            return False
-        distance = loops.whitened_length(offsets, stage.probes, image.data, stage.whitening_at, stage.shift)
-        return (distance >> 2 if lenient else distance) <= stage.limit
+        distance = LARGEST
+        if not stage.limits or stage.limits[best].least <= strength <= stage.limits[best].most:
+            length = loops.whitened_length(offsets, stage.probes, image.data, stage.whitening_at, stage.shift)
+            distance = length >> 2 if lenient else length
+        # A known gas is now and then just over the limit, but hardly ever by a quarter.
+        self.strange = distance - stage.limit > stage.limit >> 2
+        return distance <= stage.limit
 
     def _find_offsets(self, stage: _Stage, x: array, best: int) -> int:
         """The probed columns, scaled, less the class's mean. Returns their strength."""

@@ -31,7 +31,8 @@ class Venn:
 
     def count(self, answer: Answer) -> None:
         """Set `right` and `total`. An answer that is not `known` moves to the category of its kind first."""
-        if not answer.known:
+        answer.vague = not answer.known
+        if answer.vague:
             answer.category = self._unknown_category
         category = self.categories[answer.category - self._first]
         answer.right, answer.total = category.right, category.total

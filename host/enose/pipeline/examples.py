@@ -24,11 +24,13 @@ class Likeness(NamedTuple):
     """Of a point to its nearest class.
 
     `taught`: the class has an example. `reached`: the point is near enough to one of its marks to be named.
+    `close`: it is as near as most of a class was to its centre in training.
     """
 
     label: int
     taught: bool
     reached: bool
+    close: bool
 
 
 class Marks:
@@ -57,7 +59,7 @@ class Marks:
         # Two responses differ by twice the variance of one. A moved centre rests on several, and so by less.
         reached = from_centre <= reach or from_moved <= reach + reach // 2
         reached |= from_example <= 2 * reach + self._scatter
-        return Likeness(label, from_example != LARGEST, reached)
+        return Likeness(label, from_example != LARGEST, reached, bool(distances.min() <= reach))
 
     def distances(self, point: Point) -> Ints:
         """A row for each class: from its centre, its moved centre and its nearest example."""

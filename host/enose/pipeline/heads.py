@@ -43,6 +43,10 @@ class Heads:
         return self.naming.classifier.space
 
     @property
+    def is_adapted(self) -> bool:
+        return self.space is not None and self.space.adapted
+
+    @property
     def first_stage_rows(self) -> int:
         return self.naming.classifier.stages[0].rows
 
@@ -89,9 +93,13 @@ class Findings:
         """The answer and its stage. Once a name has been overruled, only a whole window is trusted."""
         waits = bool(unit.examples) and any(each.overrules and not each.disputed for each in unit.examples)
         traced, stage = self._names.of_row(k, onset, waits)
-        if unit.examples and stage == len(self.heads.naming.classifier.stages) - 1:
+        has_moved = bool(unit.examples) or self.heads.is_adapted
+        if has_moved and stage == len(self.heads.naming.classifier.stages) - 1:
             traced = replace(traced, outcome=self._as_taught(traced.outcome, self.sight(k), unit))
         return traced, stage
+
+    def is_strange(self, k: int, stage: int) -> bool:
+        return self._names.is_strange(k, stage)
 
     def amounts(self, k: int, outcome: Outcome, stage: int, pace: int, unit: Unit) -> tuple[Amount, ...]:
         heads = self.heads
@@ -105,13 +113,17 @@ class Findings:
         )
 
     def _as_taught(self, outcome: Outcome, sight: Sight, unit: Unit) -> Outcome:
-        """The trained answer stands if it is the nearest class's, or if that class has not been taught."""
+        """The trained answer stands if it is the nearest class's, or if that class has not been taught.
+
+        A few examples cannot show how widely a class now varies, so it is given room, and strangers get in. A name
+        that needs that room is vague.
+        """
         naming, near = self.heads.naming, self._marks_of(unit).nearest(sight.point)
         if not near.taught or (outcome.known and outcome.best == near.label):
-            return outcome
+            return replace(outcome, vague=True) if self.heads.is_adapted and not near.close else outcome
         outcome = replace(outcome, best=near.label, known=True)
         if abs(sight.strength) < examples.EDGE and near.reached:
-            return naming.placed(outcome, naming.taught_category)
+            return replace(naming.placed(outcome, naming.taught_category), vague=not near.close)
         return naming.refused(outcome)
 
     def _marks_of(self, unit: Unit) -> examples.Marks:

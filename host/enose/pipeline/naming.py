@@ -10,7 +10,7 @@ from enose.pipeline import venn
 from enose.pipeline.outcome import Outcome, Traced
 from enose.pipeline.scorer import Scorer
 from enose.pipeline.settings import Classifier
-from enose.pipeline.unknown import distances
+from enose.pipeline.unknown import distances, is_strange
 
 
 class Naming:
@@ -27,7 +27,8 @@ class Naming:
 
     def placed(self, outcome: Outcome, category: int) -> Outcome:
         counts = self._table[category - self.first_category]
-        return replace(outcome, right=counts.right, total=counts.total, category=category)
+        vague = not outcome.known
+        return replace(outcome, right=counts.right, total=counts.total, category=category, vague=vague)
 
     def refused(self, outcome: Outcome) -> Outcome:
         """The same answer, as `unknown`."""
@@ -46,6 +47,7 @@ class Naming:
             right=counts.right,
             total=counts.total,
             category=self.first_category + category,
+            vague=not known,
         )
 
 
@@ -74,6 +76,9 @@ class Names:
     @property
     def known(self) -> Flags:
         return self._prompt.known
+
+    def is_strange(self, k: int, stage: int) -> bool:
+        return is_strange(self._naming.classifier.stages[stage].unknown, self._far[stage].item(k))
 
     def rows_to_name(self, k: int) -> int | None:
         """From the onset to the first stage that knows the gas."""

@@ -1,6 +1,6 @@
 """What every target is fed, and what it gives back. All of it is integers, so equal means bit for bit."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -71,6 +71,8 @@ class Outcome:
     slow: bool = False  # readings found the gas, with no onset
     stale: bool = False
     amounts: tuple[Amount, ...] = ()
+    # Too far from what was counted for any counts to hold. A device shows this only by giving none.
+    vague: bool = field(default=False, compare=False)
 
 
 @dataclass(frozen=True)

@@ -217,7 +217,7 @@ class Space(Stored):
 
     The map's last output is no part of a point. It is the response's strength, and beyond ±126 outside what can be
     named. Most of a class lies within a squared distance of `reach` of its centre. A unit keeps `capacity` examples,
-    and is stale once `unknown` answers lead the others by `doubt_limit`.
+    and is stale once `unknown` answers lead the others by `doubt_limit`. An `adapted` one was fitted to a few examples.
     """
 
     map: LinearMap
@@ -225,6 +225,7 @@ class Space(Stored):
     reach: int
     capacity: int = Field(le=128)  # so that devices can sum a coordinate of them all in 16 bits
     doubt_limit: int = 0
+    adapted: bool = False
 
     @property
     def dimensions(self) -> int:

@@ -11,6 +11,7 @@ from enose.pipeline.alarm_levels import LevelAlarm, Levels
 from enose.pipeline.heads import Findings
 from enose.pipeline.health import Faults
 from enose.pipeline.outcome import (
+    AIR,
     UNKNOWN,
     WEATHER_FAULT,
     AnyOutcome,
@@ -21,6 +22,7 @@ from enose.pipeline.outcome import (
     Traced,
 )
 from enose.pipeline.readings import Presence, Teller
+from enose.pipeline.refusal import Refusal
 from enose.pipeline.sliding import Glances, SlidingWindow
 from enose.pipeline.staleness import Staleness
 from enose.pipeline.standing import Standing
@@ -74,7 +76,7 @@ class Timeline:
         self._staleness = Staleness(classes, space.doubt_limit if space else 0)
         if glanced:
             self._presence, self._teller = Presence(glanced.window), Teller(glanced.window)
-        self._standing = Standing()
+        self._standing, self._refusal = Standing(), Refusal()
         self._levels = LevelAlarm(levels) if levels else None
         self._teachable: Outcome | None = None
         self._measuring = self._in_window = self._alarm = self._began_slowly = self._is_weather = False
@@ -114,6 +116,9 @@ class Timeline:
     def _open(self, k: int, opening: Opening) -> None:
         if self._teaching:
             self._teaching.begin()
+        # A model of continuous air has answers that are less sure than its readings.
+        if self._glanced and self._glanced.window.steady_share and self._run.readings:
+            self._refusal.begin(from_air=self._run.readings[-1].label == AIR)
         self._teachable, self._measuring, self._in_window, self._began_slowly = None, True, True, False
         traced, stage = self._findings.name(k, opening.onset, self._unit)
         # A fault or the feed's end may come before the stage that would have answered.
@@ -139,6 +144,8 @@ class Timeline:
         if self._glanced:
             assert outcome.best is not None
             self._teller.tell(outcome.best if outcome.known else UNKNOWN)
+            if self._run.readings and self._findings.is_strange(k, stage):
+                self._refusal.found_strange(outcome.best, self._run.readings[-1].excess)
 
     def _sign(self, known: bool) -> None:
         if self._teaching:
@@ -147,9 +154,11 @@ class Timeline:
     def _completed(
         self, findings: Findings, k: int, outcome: Outcome, stage: int, pace: int, stale: bool
     ) -> Outcome:
-        """With the unit's own counts and amounts. What is `stale` promises nothing. `outcome` may be changed."""
+        """With the unit's counts and amounts. What is `stale` or vague promises nothing. `outcome` may be changed."""
         if stale:
             outcome.right, outcome.total, outcome.stale = 0, 0, True
+        elif outcome.vague and self._teaching:
+            outcome.right = outcome.total = 0
         else:
             outcome = teaching.as_counted(self._unit, outcome, forgets=self._teaching is not None)
         outcome.amounts = findings.amounts(k, outcome, stage, pace, self._unit)
@@ -200,7 +209,10 @@ class Timeline:
             is_new = is_new or (outcome.best != told and (is_faint or self._standing.keeps_name))
             if self._standing.keeps_name:
                 outcome = replace(outcome, known=True)
-        if is_new:
+        assert outcome.best is not None
+        if self._teller.told != UNKNOWN:
+            self._refusal.end()
+        if is_new or self._refusal.bars(outcome.best, int(excess)):
             outcome = findings.heads.naming.refused(outcome)
         pace = self._standing.widened(int(glances.pace[k]), glances.weather_pace[k])
         return replace(traced, outcome=self._completed(findings, place, outcome, 0, pace, stale))

@@ -32,6 +32,11 @@ def distances(unknown: Unknown, columns: Ints, best: Ints, lenient: Flags | bool
     return np.where(within_strength(unknown, columns, best), squares >> 2 * np.asarray(lenient), LARGEST)
 
 
+def is_strange(unknown: Unknown, distance: int) -> bool:
+    """A known gas is now and then just over the limit, but hardly ever by a quarter."""
+    return distance - unknown.limit > unknown.limit >> 2
+
+
 def within_strength(unknown: Unknown, columns: Ints, best: Ints) -> Flags:
     if not unknown.strengths:
         return np.ones(len(columns), bool)

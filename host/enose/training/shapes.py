@@ -131,8 +131,8 @@ def _fit(view: View, columns: Ints, labels: Ints, classes: int, levels: Row, ris
 
 def _triangular(rows: Floats) -> Floats:
     """The lower triangle that gives every offset the same length as these rows do."""
-    upper: Floats = np.linalg.qr(rows[:, ::-1], mode="r")
-    return upper[::-1, ::-1]
+    lower: Floats = np.linalg.qr(rows[:, ::-1]).R[::-1, ::-1]
+    return lower
 
 
 def _covariance(offsets: Floats, examples: int) -> Floats:

@@ -29,6 +29,12 @@ def test_the_megas_sketch(mega, tmp_path):
         exercise(chip, feed, expected)
 
 
+def as_adapted(lane):
+    """That takes a little more code."""
+    space = lane.classifier.space.model_copy(update={"adapted": True})
+    return lane._replace(classifier=lane.classifier.model_copy(update={"space": space}))
+
+
 @pytest.mark.parametrize("watch", [True, False])
 def test_the_unos_sketch_leaves_room_for_the_largest_model_that_build_accepts(
     model_for, tmp_path, monkeypatch, watch
@@ -40,6 +46,7 @@ def test_the_unos_sketch_leaves_room_for_the_largest_model_that_build_accepts(
     model = fit_recordings(recordings, TrainOptions(watch=watch, flash_bytes=3400 if watch else None))
     assert model.window.features.kind == "summary" and bool(model.watch) == watch
     assert model.decimals is not None
+    model = model.with_lanes([as_adapted(lane) for lane in model.lanes])
     board = with_everything("uno-mq6", "D3", "D4", alarm_ppm={"CO": 120})
     if watch:  # training gives a board with a valve sequence no readings
         board = board.model_copy(update={"sequence": None})

@@ -282,6 +282,9 @@ SPACE = Section(
         Field("dimensions", U8, "of a point"),
         Field("capacity", U8, "examples that a unit keeps"),
         Field("doubt_limit", U8, "at which a unit is stale"),
+        Field(
+            "adapted", U8, "1 if it was fitted to a few examples, so that a name beyond `reach` has no counts"
+        ),
     ),
     (Array("centres", I8, ("classes", "dimensions"), "of each class's training data"),),
 )

@@ -42,7 +42,7 @@ class Buffers:
 
     def own_bytes(self) -> int:
         """Of the window, its heads and their buffers, on a 32-bit chip."""
-        scorer = _in_words(3 * _POINTER + 2 * _HALF + 3)
+        scorer = _in_words(3 * _POINTER + 2 * _HALF + 4)
         heads = scorer + _WORD * self.sums_length + _in_words(_HALF * self.slots)
         channels = self.window.channels
         if isinstance(self.window, ExposureWindow):
@@ -112,15 +112,14 @@ def working_bytes(buffers: Sequence[Buffers]) -> int:
     """sizeof(enose_pipeline_t) on a 32-bit chip, a term for each member. An AVR needs less."""
     sizes, channels, slides = c_defines(buffers), buffers[0].window.channels, buffers[-1].slides
     teaches = sizes["ENOSE_EXAMPLES"] > 0
-    alarm = _in_words(2 + 4 * teaches)
-    row_and_state = _WORD + _in_words(5 + 3)
+    state_and_alarm, row = _in_words(9 + 3 + 3 * teaches), _WORD
     gases = sizes["ENOSE_GASES"]
-    answer = _in_words(2 * _HALF + 7 + gases) + _WORD + 3 * _WORD * gases + _WORD * sizes["ENOSE_SCORES"]
+    answer = _in_words(2 * _HALF + 8 + gases) + _WORD + 3 * _WORD * gases + _WORD * sizes["ENOSE_SCORES"]
     reading = _in_words(_WORD + 3) + answer if slides else 0
     windows = sum(each.own_bytes() for each in buffers)
     teaching = _teaching_bytes(buffers) if teaches else 0
     unit = _in_words(sizes["ENOSE_UNIT_BYTES"])
-    total = alarm + row_and_state + answer + reading + windows + teaching + unit
+    total = state_and_alarm + row + answer + reading + windows + teaching + unit
     if not channels:
         return total
     health = _in_words(2 * _HALF * channels + 2 * _HALF)

@@ -1,0 +1,35 @@
+"""An answer that gas out of clean air is strange. It is surer than any reading, so none may name that gas after all."""
+
+import numpy as np
+
+from enose.pipeline.logarithm import LOG_BITS, log2
+
+# Sizes are in eighths of an octave. Once the response has doubled, the answer saw too little of it to judge.
+_SIZE_BITS = 3
+_DOUBLED = 1 << _SIZE_BITS
+
+
+class Refusal:
+    def __init__(self) -> None:
+        self._from_air, self._ceiling = False, 0
+        self._best: int | None = None
+
+    def begin(self, from_air: bool) -> None:
+        """At an onset."""
+        self._from_air, self._best = from_air, None
+
+    def found_strange(self, best: int, excess: int) -> None:
+        if self._from_air:
+            self._best, self._ceiling = best, _size(excess) + _DOUBLED
+
+    def end(self) -> None:
+        """Its gas has gone, or has been named."""
+        self._ceiling = 0
+
+    def bars(self, best: int, excess: int) -> bool:
+        """For a reading whose likeliest class is `best`."""
+        return best == self._best and _size(excess) < self._ceiling
+
+
+def _size(excess: int) -> int:
+    return int(log2(np.array(excess + 1))) >> LOG_BITS - _SIZE_BITS
