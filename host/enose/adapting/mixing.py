@@ -1,6 +1,7 @@
 """What an adapted model is fitted to: its training sample, and copies of that moved to the new examples."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,6 +12,17 @@ from enose.base.classes import off_class_mean
 from enose.model.memory import WindowMemory
 from enose.pipeline.integer import saturate
 from enose.pipeline.settings import Row
+
+
+class Mixed(NamedTuple):
+    """`columns[variant, row, column]`. Variant 0 is moved as the examples were, and 1 only loosely so.
+
+    The `present` rows show each class as it was last seen.
+    """
+
+    columns: Ints
+    labels: Ints
+    present: Flags
 
 
 class Mixer:
@@ -30,13 +42,11 @@ class Mixer:
         self.unevenness = self._unevenness(probes)
         self._doubts = Doubts(self._columns, self._labels, self._shifts)
 
-    def mixed(self, without: Flags | None = None) -> tuple[Ints, Ints]:
-        """`columns[variant, row, column]` and labels. Variant 0 is moved as the examples were, and 1 only loosely so.
-
-        The latest round weighs as much as all the earlier ones. `without` leaves some of its examples out.
-        """
+    def mixed(self, without: Flags | None = None) -> Mixed:
+        """The latest round weighs as much as all the earlier ones. `without` leaves some of its examples out."""
         rng = np.random.default_rng(0)
         rows, moves, labels = [self._columns], [np.zeros(self._columns.shape)], [self._labels]
+        ages = [np.full(len(self._labels), len(self._rounds))]
         for age, (sample, shifts) in enumerate(reversed(list(zip(self._rounds, self._shifts, strict=True)))):
             weight = tuning.NEW_OVER_OLD / (len(self._rounds) - 1 if age else 1)
             kept = ~without if without is not None and not age else np.ones(len(shifts), bool)
@@ -50,10 +60,12 @@ class Mixer:
                 rows.append(trained[np.resize(rng.permutation(len(trained)), count)])
                 moves.append(own[np.arange(count) % len(own)] * self._scale(rows[-1], trained))
                 labels.append(np.full(count, label))
+                ages.append(np.full(count, age))
         every_move, every_label = np.vstack(moves), np.concatenate(labels)
         loosened = self._doubts.loosened(every_move, every_label, rng)
         variants = np.vstack(rows) + np.stack([every_move, loosened])
-        return saturate(np.rint(variants).astype(np.int64)), every_label
+        present = _youngest_of_class(np.concatenate(ages), every_label)
+        return Mixed(saturate(np.rint(variants).astype(np.int64)), every_label, present)
 
     def _steadied(self, shifts: Floats, labels: Ints) -> Floats:
         """Where the classes have moved alike, how one example differs from the rest is partly its own noise."""
@@ -87,3 +99,10 @@ class Mixer:
             np.abs(trained).sum(axis=1).mean() + 1
         )
         return scale
+
+
+def _youngest_of_class(ages: Ints, labels: Ints) -> Flags:
+    least = np.full(labels.max() + 1, ages.max())
+    np.minimum.at(least, labels, ages)
+    youngest: Flags = ages == least[labels]
+    return youngest

@@ -16,8 +16,8 @@ WORKED_BACK_SHRINKAGE = 0.1
 # A line that is to hold on other sensors must not lean on faint differences between these.
 ADAPTING_PENALTY = 0.03
 ADAPTING_FOLDS = 3
-# An example is off its class's centre too, and two responses differ by twice the variance of one.
-ADAPTED_WIDENING = 2
+# One example shows only roughly how strong its class now is, so the trained margin of strengths is taken twice over.
+STRENGTH_MARGINS = 2
 # Made-up examples from which a unit's taught point is worked back to columns. Their sensors' gains are off by about
 # half, as those of a unit that needs teaching may be.
 LIKE_EXAMPLES, AGED_SPREAD = 1000, 0.5

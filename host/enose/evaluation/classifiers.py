@@ -13,7 +13,6 @@ from sklearn import config_context
 from sklearn.decomposition import PCA
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.linear_model import LogisticRegression
-from sklearn.metrics.pairwise import euclidean_distances
 from sklearn.mixture import GaussianMixture
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.neural_network import MLPClassifier
@@ -24,6 +23,7 @@ from enose.base.arrays import Floats, Ints
 from enose.evaluation.options import PCA_COMPONENTS
 from enose.evaluation.race import fewest_errors
 from enose.pipeline.venn import rank
+from enose.training.distances import squared_distances
 from enose.training.holdout.splits import Split, inner_folds
 
 _INNER_FOLDS = 5
@@ -89,7 +89,7 @@ def standardise(train: Floats, test: Floats, pca: bool = False) -> tuple[Floats,
 def tune_svm(lesson: Lesson, costs: Sequence[float], gammas: Sequence[float]) -> tuple[float, float]:
     """C and gamma. The smoothest wins a tie."""
     sample, folds = lesson.tuning
-    distances, y = euclidean_distances(sample.features, squared=True), sample.labels
+    distances, y = squared_distances(sample.features, sample.features), sample.labels
     kernels = {gamma: np.exp(-gamma * distances) for gamma in gammas}
     # By gamma and fold: the largest weight of a fit that capped none, and its errors. Any C above it fits alike.
     uncapped: dict[tuple[float, int], tuple[float, int]] = {}

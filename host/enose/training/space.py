@@ -28,9 +28,8 @@ def fit_space(view: View, labels: Ints, classes: int) -> Space:
     wanted = max(classes - 1, min(view.window.channels or tuning.FEW_DIMENSIONS, tuning.FEW_DIMENSIONS))
     spreads = np.maximum(values.std(axis=0), 1.0)
     discriminants, others = sturdy_axes(offsets / spreads, means / spreads)
-    if (
-        view.strength_margin
-    ):  # a class varies most in its amount of gas, which says nothing of which gas it is
+    # A class varies most in its amount of gas, which says nothing of which gas it is.
+    if view.strength_margin:
         others = others[:, 1:]
     axes = (
         np.hstack([discriminants, others])[:, : min(wanted, tuning.MOST_SPACE_DIMENSIONS)] / spreads[:, None]
