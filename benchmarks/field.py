@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import product
 
 import numpy as np
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
@@ -23,10 +24,12 @@ from enose.prediction import run_on
 from enose.recordings import ReadOptions, Recording, read_recordings
 from enose.simulator import GASES, Scene, play, pulse, simulate
 from enose.training import TrainOptions, fit_recordings
+from tests.host.made_up import aged
 
 BOARDS = ("pico-ads1115", "uno-mq6")
 UNITS, NEW_UNITS = range(100, 110), range(100, 130)
 PPM, MOST_PPM = 100, 600
+COURSES = {"puff": pulse(10, 999, PPM), "leak": [(10, 0), (70, PPM)]}
 
 
 @cache
@@ -90,18 +93,29 @@ def gases() -> None:
             print(f"  a second gas {after_s} s after a first: {shares(runs)}")
 
 
+def copies() -> None:
+    """Units whose sensors' gains are a further tenth off, and that were not taught."""
+    for board, how in product(BOARDS, COURSES):
+        model, rng, runs = trained(board), np.random.default_rng(0), []
+        for (k, gas), unit in product(enumerate(GASES), NEW_UNITS):
+            recording = play(Scene(90, {gas: COURSES[how]}), board, 10 * unit + k)
+            runs.append((model.read(aged(recording, model.board, rng.lognormal(0, 0.1, 8)))[-10:], gas))
+        print(f"{board}, a {how} on a copy of the board: {shares(runs)}")
+
+
 def strangers() -> None:
     """Each gas in turn is left out of the training data."""
-    for board in BOARDS:
-        for title, repeats in (("10", 1), ("250", None)):
-            known, strange = [], []
-            for left_out in GASES:
-                model = trained(board, tuple(gas for gas in GASES if gas != left_out), repeats)
-                for k, gas in enumerate(GASES):
-                    scene = Scene(50, {gas: pulse(10, 99, PPM)})
-                    runs = [(readings(model, scene, 10 * unit + k)[-10:], gas) for unit in UNITS]
-                    (strange if gas == left_out else known).extend(runs)
-            print(f"{board}, {title} recordings a gas. Known: {shares(known)}. Strangers: {shares(strange)}")
+    for board, (title, repeats), how in product(BOARDS, (("10", 1), ("250", None)), COURSES):
+        known, strange = [], []
+        for left_out in GASES:
+            model = trained(board, tuple(gas for gas in GASES if gas != left_out), repeats)
+            for k, gas in enumerate(GASES):
+                scene = Scene(90, {gas: COURSES[how]})
+                runs = [(readings(model, scene, 10 * unit + k)[-10:], gas) for unit in UNITS]
+                (strange if gas == left_out else known).extend(runs)
+        print(
+            f"{board}, {title} recordings a gas, {how}. Known: {shares(known)}. Strangers: {shares(strange)}"
+        )
 
 
 DISTURBANCES = {
@@ -243,7 +257,8 @@ def _logarithms(recordings: Sequence[Recording], classes: Sequence[str]) -> tupl
 
 if __name__ == "__main__":
     every = {
-        part.__name__: part for part in (gases, strangers, disturbances, long_runs, beer, stream, no_onsets)
+        part.__name__: part
+        for part in (gases, copies, strangers, disturbances, long_runs, beer, stream, no_onsets)
     }
     for chosen in sys.argv[1:] or every:
         every[chosen]()

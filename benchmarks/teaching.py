@@ -192,7 +192,7 @@ def simulated() -> None:
 def strangers() -> None:
     """Each gas in turn is left out of the training data and of the examples."""
     first, *later = (read_table(DATA / f"drift/batch{number}.dat") for number in BATCHES)
-    _show_strangers("drift", fit_table, first, later, each=2)
+    _show_strangers("drift", fit_table, first, later)
     first, *others = (read_recordings(DATA / "twin" / name) for name in BOARDS)
     _show_strangers("twin", partial(fit_recordings, options=TWIN), first, others)
     for board in SIMULATED_BOARDS:
@@ -200,8 +200,9 @@ def strangers() -> None:
 
 
 def _show_strangers(
-    title: str, fit: Callable[..., Model], trained: Dataset, others: Sequence[Dataset], each: int = 1
+    title: str, fit: Callable[..., Model], trained: Dataset, others: Sequence[Dataset]
 ) -> None:
+    """With two examples a gas, since one gives an adapted model no intervals at all."""
     rng, caught = np.random.default_rng(0), defaultdict(list)
     for gas in np.unique(labels_of(trained)):
         model = fit(some(trained, np.flatnonzero(labels_of(trained) != gas)))
@@ -209,14 +210,16 @@ def _show_strangers(
             strange, known = (
                 some(data, np.flatnonzero((labels_of(data) == gas) == is_it)) for is_it in (1, 0)
             )
-            examples, _ = draw(known, each, rng)
+            examples, _ = draw(known, 2, rng)
             for way, given in (
                 ("untaught", answers(model, strange)),
                 ("taught on the chip", answers(model, strange, taught(model, examples))),
                 ("adapted", answers(adapt_to_data(model, examples), strange)),
             ):
-                caught[way].append(np.mean([answer.label == UNKNOWN for answer in given]))
-    print(f"{title}, strangers called unknown: ", {way: f"{np.mean(own):.0%}" for way, own in caught.items()})
+                caught[way].append(np.mean([(each.label == UNKNOWN, each.lower == 0) for each in given], 0))
+    print(f"{title}. Strangers called unknown, and those with a lower bound of 0:")
+    for way, own in caught.items():
+        print(f"  {way}: " + ", ".join(f"{share:.0%}" for share in np.mean(own, axis=0)))
 
 
 if __name__ == "__main__":
