@@ -60,7 +60,8 @@ ENOSE_THUMB_APART bool enose_unknown_is_near(enose_scorer_t *scorer, uint8_t sta
     }
     const uint8_t *whitening = whitening_of(unknown, classes);
     const int32_t strength = find_offsets(offsets, unknown, scorer->x, best);
-    const uint8_t *limits = whitening - (size_t)(uint8_t)(classes - best) * ENOSE_SIZEOF_STRENGTH;
+    const uint8_t from_end = (uint8_t)(enose_unknown_strengths_of(unknown) ? classes - best : 0);
+    const uint8_t *limits = whitening - (size_t)from_end * ENOSE_SIZEOF_STRENGTH;
     int32_t distance = ENOSE_LARGEST;
 
     if (!enose_unknown_strengths_of(unknown) ||

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from enose.base.arrays import Floats, Ints
+from enose.base.arrays import Codes, Floats, Ints
 
 
-def class_means(rows: Ints | Floats, labels: Ints, classes: int) -> Floats:
+def class_means(rows: Codes | Ints | Floats, labels: Ints, classes: int) -> Floats:
     """A class with no row has the mean of them all."""
     return np.array([rows[labels == k if k in labels else ...].mean(axis=0) for k in range(classes)])
 

@@ -59,7 +59,8 @@ class Marks:
         # Two responses differ by twice the variance of one. A moved centre rests on several, and so by less.
         reached = from_centre <= reach or from_moved <= reach + reach // 2
         reached |= from_example <= 2 * reach + self._scatter
-        return Likeness(label, from_example != LARGEST, reached, bool(distances.min() <= reach))
+        close = min(from_centre, from_moved, from_example) <= reach
+        return Likeness(label, from_example != LARGEST, reached, close)
 
     def distances(self, point: Point) -> Ints:
         """A row for each class: from its centre, its moved centre and its nearest example."""

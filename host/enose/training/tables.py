@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from enose.base.arrays import Floats, Ints
+from enose.base.classes import class_means
 from enose.base.errors import EnoseError
 from enose.model import Model
 from enose.model.feeding import table_feed
@@ -56,7 +57,7 @@ def fit_table(table: Table, options: TrainOptions | None = None, fewest: int = F
         window = learnt.choice.view.window
         inputs = next(inputs for view, inputs in scalings.items() if view.window == window)
         codes = table_feed(inputs, table.files[0], table.values).codes
-        means = [codes.mean(axis=0), *(codes[labels == k].mean(axis=0) for k in range(len(classes)))]
+        means = [codes.mean(axis=0), *class_means(codes, labels, len(classes))]
         training = Training(
             recipe=options.recipe,
             seed=options.seed,
